@@ -1,0 +1,3 @@
+//! Builds transition matrices from the rules, and solves them.
+
+pub(crate) mod chain;

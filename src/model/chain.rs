@@ -1,0 +1,95 @@
+//! A finite Markov chain, stored as sparse rows.
+//!
+//! Invariant: there is at least one state, and each row lists its successors once each, in rising
+//! order, with positive probabilities that sum to 1 (for floats, to within rounding).
+
+use std::borrow::Cow;
+
+use super::Number;
+
+/// What the states of a chain, or the outcomes of a distribution, are called.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Names {
+    /// By number, counting from this one.
+    Numbered(usize),
+    Given(Vec<String>),
+}
+
+impl Names {
+    pub(crate) fn of(&self, index: usize) -> Cow<'_, str> {
+        match self {
+            Self::Numbered(first) => (first + index).to_string().into(),
+            Self::Given(names) => names[index].as_str().into(),
+        }
+    }
+}
+
+/// A finite Markov chain with a starting state, in floats or in [`Fraction`](crate::Fraction)s.
+///
+/// States are indexed from 0, whatever their names.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Chain<P = f64> {
+    /// Row `s` is at `row_starts[s]..row_starts[s + 1]` in the next two.
+    pub(crate) row_starts: Vec<usize>,
+    pub(crate) successors: Vec<u32>,
+    pub(crate) probabilities: Vec<P>,
+    pub(crate) names: Names,
+    pub(crate) start: usize,
+}
+
+impl<P: Number> Chain<P> {
+    /// Builds a chain from rows that are known to sum to 1. Repeated successors are added up and
+    /// zeros dropped.
+    pub(crate) fn from_trusted_rows(rows: impl IntoIterator<Item = Vec<(usize, P)>>) -> Self {
+        let (mut row_starts, mut successors, mut probabilities) = (vec![0], Vec::new(), Vec::<P>::new());
+        for mut row in rows {
+            row.sort_by_key(|&(to, _)| to);
+            let mut previous = None;
+            for (to, probability) in row.into_iter().filter(|(_, probability)| !probability.is_zero()) {
+                match probabilities.last_mut() {
+                    Some(sum) if previous == Some(to) => *sum += &probability,
+                    _ => {
+                        successors.push(to as u32);
+                        probabilities.push(probability);
+                    }
+                }
+                previous = Some(to);
+            }
+            row_starts.push(successors.len());
+        }
+        Self { row_starts, successors, probabilities, names: Names::Numbered(0), start: 0 }
+    }
+
+    /// The number of states.
+    pub fn states(&self) -> usize {
+        self.row_starts.len() - 1
+    }
+
+    /// The number of transitions with a positive probability.
+    pub fn transitions(&self) -> usize {
+        self.successors.len()
+    }
+
+    /// The index of the state where the chain starts.
+    pub fn start(&self) -> usize {
+        self.start
+    }
+
+    /// A state's name, or its number if the states have no names. Panics if there is no such state.
+    pub fn name(&self, state: usize) -> Cow<'_, str> {
+        self.names.of(state)
+    }
+
+    /// The successors of a state, in rising order, with their probabilities. Panics if there is no
+    /// such state.
+    pub fn row(&self, state: usize) -> impl ExactSizeIterator<Item = (usize, &P)> + Clone {
+        let span = self.row_starts[state]..self.row_starts[state + 1];
+        self.successors[span.clone()].iter().map(|&to| to as usize).zip(&self.probabilities[span])
+    }
+
+    /// The same chain, with each probability rounded to the nearest float.
+    pub fn to_floats(&self) -> Chain {
+        let rows = (0..self.states()).map(|state| self.row(state).map(|(to, p)| (to, p.to_f64())).collect());
+        Chain { names: self.names.clone(), start: self.start, ..Chain::from_trusted_rows(rows) }
+    }
+}

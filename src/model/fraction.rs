@@ -1,0 +1,169 @@
+//! Exact rational numbers, always in lowest terms.
+
+use std::fmt;
+use std::ops::{Add, AddAssign, Div, Mul, Sub};
+use std::str::FromStr;
+
+use dashu_int::{IBig, UBig};
+use dashu_ratio::RBig;
+
+use super::prose::quoted;
+use super::{Error, Result};
+
+/// An exact rational number of any size.
+///
+/// Text is read as it is written: `0.1` is one tenth, not the nearest float.
+///
+/// ```
+/// use longrun::Fraction;
+///
+/// let tenth: Fraction = "0.1".parse()?;
+/// assert_eq!((tenth + &"2/5".parse()?).to_string(), "1/2");
+/// # Ok::<(), longrun::Error>(())
+/// ```
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Fraction(pub(crate) RBig);
+
+impl Fraction {
+    /// The most characters in a number that is read from text.
+    pub(crate) const MAX_DIGITS: usize = 10_000;
+    /// The largest power of ten, either way, in a number that is read from text.
+    pub(crate) const MAX_EXPONENT: u32 = 1_000;
+
+    /// `numerator / denominator`, or an error if the denominator is zero.
+    pub fn new(numerator: i64, denominator: u64) -> Result<Self> {
+        if denominator == 0 {
+            return Err(Error::invalid(format!("{numerator}/0 divides by zero")));
+        }
+        Ok(Self(RBig::from_parts(numerator.into(), denominator.into())))
+    }
+
+    /// The nearest float.
+    pub fn to_f64(&self) -> f64 {
+        self.0.to_f64().value()
+    }
+}
+
+impl From<i64> for Fraction {
+    fn from(whole: i64) -> Self {
+        Self(whole.into())
+    }
+}
+
+impl FromStr for Fraction {
+    type Err = Error;
+
+    /// Reads `3`, `-0.25`, `1e-17` or `2/5`.
+    fn from_str(text: &str) -> Result<Self> {
+        if text.len() > Self::MAX_DIGITS {
+            let cause = format!("{} has more than {} digits", quoted(text), Self::MAX_DIGITS);
+            return Err(Error::invalid(cause).help("write the number with fewer digits"));
+        }
+        let Some((top, bottom)) = text.split_once('/') else { return decimal(text, text).map(Self) };
+        match (decimal(top, text)?, decimal(bottom, text)?) {
+            (_, bottom) if bottom.is_zero() => {
+                Err(Error::invalid(format!("{} divides by zero", quoted(text)))
+                    .help("give the fraction a positive denominator"))
+            }
+            (top, bottom) => Ok(Self(top / bottom)),
+        }
+    }
+}
+
+/// Reads one side of a fraction. `whole_text` is what an error quotes.
+fn decimal(text: &str, whole_text: &str) -> Result<RBig> {
+    let not_a_number = || {
+        Error::invalid(format!("{} is not a number", quoted(whole_text)))
+            .help("write it like 0.25, 2.5e-1 or 1/4")
+    };
+    let text = text.trim();
+    let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
+    let unsigned = mantissa.strip_prefix(['-', '+']).unwrap_or(mantissa);
+    let (whole, decimals) = unsigned.split_once('.').unwrap_or((unsigned, ""));
+    let digits = [whole, decimals].concat();
+    let all_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    if !all_digits(&digits) || !all_digits(exponent.strip_prefix(['-', '+']).unwrap_or(exponent)) {
+        return Err(not_a_number());
+    }
+    let limit = Fraction::MAX_EXPONENT;
+    let exponent =
+        exponent.parse::<i32>().ok().filter(|power| power.unsigned_abs() <= limit).ok_or_else(|| {
+            Error::invalid(format!("the exponent of {} is out of range", quoted(whole_text)))
+                .help(format!("exponents run from -{limit} to {limit}"))
+        })?;
+
+    let size: IBig = digits.parse().map_err(|_| not_a_number())?;
+    let signed = if mantissa.starts_with('-') { -size } else { size };
+    let shift = i64::from(exponent) - decimals.len() as i64;
+    let scale = UBig::from(10u8).pow(shift.unsigned_abs() as usize);
+    Ok(if shift < 0 { RBig::from_parts(signed, scale) } else { RBig::from(signed * scale) })
+}
+
+impl fmt::Display for Fraction {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(&self.0, f)
+    }
+}
+
+impl fmt::Debug for Fraction {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl Add<&Fraction> for Fraction {
+    type Output = Self;
+    fn add(self, other: &Self) -> Self {
+        Self(self.0 + &other.0)
+    }
+}
+
+impl AddAssign<&Fraction> for Fraction {
+    fn add_assign(&mut self, other: &Self) {
+        self.0 += &other.0;
+    }
+}
+
+impl Sub<&Fraction> for Fraction {
+    type Output = Self;
+    fn sub(self, other: &Self) -> Self {
+        Self(self.0 - &other.0)
+    }
+}
+
+impl Mul<&Fraction> for Fraction {
+    type Output = Self;
+    fn mul(self, other: &Self) -> Self {
+        Self(self.0 * &other.0)
+    }
+}
+
+/// Like integer division, this panics if the divisor is zero.
+impl Div<&Fraction> for Fraction {
+    type Output = Self;
+    fn div(self, other: &Self) -> Self {
+        Self(self.0 / &other.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_is_read_exactly() {
+        for (text, value) in
+            [(".5", "1/2"), ("-2.50", "-5/2"), ("+1E2", "100"), ("2.5e-1", "1/4"), ("2 / 6", "1/3")]
+        {
+            assert_eq!(text.parse::<Fraction>().unwrap().to_string(), value);
+        }
+    }
+
+    #[test]
+    fn bad_text_is_refused() {
+        for text in ["", ".", "1/0", "1e", "NaN", "1_0", "--1", "1/2/3", "1e-999999999", &"1".repeat(10_001)]
+        {
+            assert!(text.parse::<Fraction>().is_err(), "{text}");
+        }
+    }
+}

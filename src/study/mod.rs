@@ -1,0 +1,3 @@
+//! One file a question.
+
+pub(crate) mod chain;
