@@ -1,0 +1,172 @@
+//! The outcomes that a reader should expect, and their names.
+//!
+//! A name is looked up as written, and then without regard to case, spaces or punctuation.
+
+use std::collections::HashMap;
+
+/// The most words that a name is looked for in.
+const LONGEST_NAME: usize = 6;
+
+/// Endings that people shorten or drop, as in "Illinois Ave" and "Illinois".
+const ENDINGS: [(&str, &str); 4] =
+    [("avenue", "ave"), ("railroad", "rr"), ("place", "pl"), ("company", "co")];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    Scores,
+    Squares,
+    States,
+}
+
+/// What the outcomes of a model are called, and which column the user chose.
+#[derive(Clone, Debug)]
+pub(crate) struct Vocabulary {
+    pub(super) kind: Kind,
+    /// The outcome at each position of a bare vector. Scores have no end, so theirs is empty.
+    pub(super) outcomes: Vec<i64>,
+    /// The square that a vector one short has left out.
+    pub(super) never_visited: Option<i64>,
+    pub(super) column: Option<String>,
+    lowest: i64,
+    highest: i64,
+    /// The outcomes of each name: several for "Chance".
+    meanings: Vec<Vec<i64>>,
+    exact: HashMap<String, Name>,
+    folded: HashMap<String, Name>,
+    pub(super) longest_name: usize,
+}
+
+/// A name that the vocabulary knows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Name(u32);
+
+impl Vocabulary {
+    /// The scores of a Pig turn.
+    pub(crate) fn scores() -> Self {
+        Self::new(Kind::Scores, Vec::new())
+    }
+
+    /// A board, given the names of each square in order, such as `["CH1", "Chance"]`.
+    /// `go_to_jail` is the square that a bare vector may leave out, since nobody rests there.
+    pub(crate) fn board<S: AsRef<str>>(
+        squares: impl IntoIterator<Item = impl IntoIterator<Item = S>>,
+        go_to_jail: Option<usize>,
+    ) -> Self {
+        let squares: Vec<Vec<S>> = squares.into_iter().map(|names| names.into_iter().collect()).collect();
+        let mut board = Self::new(Kind::Squares, (0..squares.len() as i64).collect());
+        board.never_visited = go_to_jail.map(|square| square as i64);
+        let names: Vec<(&str, i64)> = (squares.iter().zip(0..))
+            .flat_map(|(names, square)| names.iter().map(move |name| (name.as_ref(), square)))
+            .collect();
+        for &(name, square) in &names {
+            board.longest_name = LONGEST_NAME;
+            board.define(fold(name), square);
+        }
+        for (name, square) in names {
+            board.define_nicknames(&fold(name), square);
+        }
+        board
+    }
+
+    /// States that go by number, from `first`.
+    pub(crate) fn numbered_states(count: usize, first: i64) -> Self {
+        Self::new(Kind::States, (first..first + count as i64).collect())
+    }
+
+    /// States that go by name. A name stands for its place from 0, unless every name is a whole number:
+    /// then each stands for itself.
+    pub(crate) fn named_states<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> Self {
+        let names: Vec<S> = names.into_iter().collect();
+        if let Ok(numbers) = names.iter().map(|name| name.as_ref().parse()).collect() {
+            return Self::new(Kind::States, numbers);
+        }
+        let mut states = Self::numbered_states(names.len(), 0);
+        for (name, state) in names.iter().map(AsRef::as_ref).zip(0..) {
+            let words = name.split(|letter: char| !letter.is_alphanumeric()).count();
+            states.longest_name = states.longest_name.max(words.min(LONGEST_NAME));
+            states.define(fold(name), state);
+            let meaning = states.add_meaning(state);
+            states.exact.insert(name.to_owned(), meaning);
+        }
+        states
+    }
+
+    /// Takes the user's `--column`: a heading, or a number from 1.
+    pub(crate) fn column(self, column: Option<&str>) -> Self {
+        Self { column: column.map(str::to_owned), ..self }
+    }
+
+    fn new(kind: Kind, outcomes: Vec<i64>) -> Self {
+        Self {
+            kind,
+            lowest: outcomes.iter().copied().min().unwrap_or(0),
+            highest: outcomes.iter().copied().max().unwrap_or(i64::MAX),
+            outcomes,
+            never_visited: None,
+            column: None,
+            meanings: Vec::new(),
+            exact: HashMap::new(),
+            folded: HashMap::new(),
+            longest_name: 0,
+        }
+    }
+
+    fn add_meaning(&mut self, outcome: i64) -> Name {
+        self.meanings.push(vec![outcome]);
+        Name(self.meanings.len() as u32 - 1)
+    }
+
+    fn define(&mut self, folded: String, outcome: i64) {
+        if let Some(&Name(known)) = self.folded.get(&folded) {
+            let outcomes = &mut self.meanings[known as usize];
+            if outcomes.last() != Some(&outcome) {
+                outcomes.push(outcome);
+            }
+        } else if !folded.is_empty() {
+            let meaning = self.add_meaning(outcome);
+            self.folded.insert(folded, meaning);
+        }
+    }
+
+    /// "Chance2" for the second Chance, and names with their endings shortened or dropped.
+    fn define_nicknames(&mut self, folded: &str, square: i64) {
+        let mut nicknames = Vec::new();
+        if let Some(squares @ [_, _, ..]) = self.folded.get(folded).map(|&name| self.meaning(name)) {
+            nicknames.push(format!("{folded}{}", squares.partition_point(|&other| other <= square)));
+        }
+        for (ending, short) in ENDINGS {
+            if let Some(stem) = folded.strip_suffix(ending) {
+                nicknames.extend([format!("{stem}{short}"), stem.to_owned()]);
+            }
+        }
+        for nickname in nicknames {
+            self.define(nickname, square);
+        }
+    }
+
+    pub(super) fn name(&self, text: &str) -> Option<Name> {
+        self.exact.get(text).or_else(|| self.folded.get(&fold(text))).copied()
+    }
+
+    pub(super) fn meaning(&self, Name(name): Name) -> &[i64] {
+        &self.meanings[name as usize]
+    }
+
+    /// Whether a number is an outcome, or off by no more than the commonest slip.
+    pub(super) fn is_near(&self, outcome: i64) -> bool {
+        (self.lowest.saturating_sub(1)..=self.highest.saturating_add(1)).contains(&outcome)
+    }
+
+    pub(super) fn noun(&self) -> &'static str {
+        match self.kind {
+            Kind::Scores => "score",
+            Kind::Squares => "square",
+            Kind::States => "state",
+        }
+    }
+}
+
+/// Letters and digits alone, in lower case.
+pub(super) fn fold(text: &str) -> String {
+    text.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
