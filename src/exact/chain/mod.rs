@@ -1,1 +1,24 @@
 //! The solver for any finite chain.
+//!
+//! Every question is answered in the same way: split the chain into communicating [`Classes`], visit
+//! them in the order in which probability flows, and hand each one to a [`solver`] as a [`block`].
+//! No step subtracts one probability from another, so tiny answers keep their digits.
+
+mod block;
+mod classes;
+mod effort;
+mod fundamental;
+mod long_run;
+mod mixing;
+mod plain;
+mod powers;
+mod reach;
+mod solver;
+
+pub(crate) use classes::{Classes, classes};
+pub(crate) use fundamental::{Fundamental, Passage, fundamental, passage_times, visit_covariance};
+pub(crate) use long_run::{LongRun, long_run};
+pub(crate) use mixing::{Mixing, mixing};
+pub(crate) use powers::{after, reach_within};
+pub(crate) use reach::{Reach, reach};
+pub(crate) use solver::Method;

@@ -1,0 +1,103 @@
+//! One communicating class, cut out of its chain: the unit that solvers work on.
+//!
+//! A block holds the moves between different states, and each state's exit: its chance of leaving the
+//! block. The chance of staying put is never stored. It is whatever the others leave, and working with
+//! their sum instead of `1 - p` is what keeps the solvers free of subtraction.
+
+use std::ops::Range;
+
+use super::Classes;
+use crate::model::{Chain, Number};
+
+/// Moves among states that are numbered from 0, as sparse rows in rising order.
+#[derive(Clone, Debug)]
+pub(super) struct Block<W> {
+    pub(super) row_starts: Vec<usize>,
+    pub(super) targets: Vec<u32>,
+    pub(super) rates: Vec<W>,
+    pub(super) exits: Vec<W>,
+}
+
+impl<W> Block<W> {
+    pub(super) fn states(&self) -> usize {
+        self.exits.len()
+    }
+
+    pub(super) fn span(&self, state: usize) -> Range<usize> {
+        self.row_starts[state]..self.row_starts[state + 1]
+    }
+
+    pub(super) fn moves(&self, state: usize) -> impl Iterator<Item = (usize, &W)> + Clone {
+        let span = self.span(state);
+        self.targets[span.clone()].iter().map(|&to| to as usize).zip(&self.rates[span])
+    }
+}
+
+impl<P: Number> Block<P> {
+    /// The block of `members`, where `place` gives a member's place among them.
+    pub(super) fn cut(chain: &Chain<P>, members: &[u32], place: impl Fn(usize) -> Option<u32>) -> Self {
+        let room = members.iter().map(|&state| chain.row(state as usize).len()).sum();
+        let (mut targets, mut rates) = (Vec::with_capacity(room), Vec::with_capacity(room));
+        let (mut row_starts, mut exits) = (vec![0], Vec::with_capacity(members.len()));
+        row_starts.reserve(members.len());
+        for from in members.iter().map(|&from| from as usize) {
+            let mut exit = P::zero();
+            for (to, probability) in chain.row(from).filter(|&(to, _)| to != from) {
+                match place(to) {
+                    Some(target) => {
+                        targets.push(target);
+                        rates.push(probability.clone());
+                    }
+                    None => exit += probability,
+                }
+            }
+            row_starts.push(targets.len());
+            exits.push(exit);
+        }
+        Self { row_starts, targets, rates, exits }
+    }
+
+    pub(super) fn of_class(chain: &Chain<P>, classes: &Classes, class: usize) -> Self {
+        Self::cut(chain, classes.members(class), |state| classes.place_in(class, state))
+    }
+
+    /// Opens a closed block at one state: reaching it now counts as leaving. Returns the chances of the
+    /// moves out of it.
+    ///
+    /// The visits that follow from those, with 1 for the state itself, are the visits between two returns
+    /// to it, which are in proportion to the stationary distribution.
+    pub(super) fn open_at(&mut self, pinned: usize) -> Vec<P> {
+        let mut arrivals = vec![P::zero(); self.states()];
+        let (mut kept, mut next) = (0, 0);
+        for from in 0..self.states() {
+            for entry in next..self.row_starts[from + 1] {
+                let to = self.targets[entry] as usize;
+                if from == pinned {
+                    arrivals[to] = self.rates[entry].clone();
+                } else if to == pinned {
+                    self.exits[from] += &self.rates[entry];
+                } else {
+                    self.targets[kept] = to as u32;
+                    self.rates.swap(kept, entry);
+                    kept += 1;
+                }
+            }
+            next = std::mem::replace(&mut self.row_starts[from + 1], kept);
+        }
+        self.targets.truncate(kept);
+        self.rates.truncate(kept);
+        (self.exits[pinned], arrivals[pinned]) = (P::one(), P::one());
+        arrivals
+    }
+}
+
+/// The chance that a state's next step is to another state.
+pub(super) fn moving<P: Number>(chain: &Chain<P>, state: usize) -> P {
+    P::total(chain.row(state).filter(|&(to, _)| to != state).map(|(_, probability)| probability))
+}
+
+/// `weights`, scaled to sum to 1.
+pub(super) fn normalized<P: Number>(weights: Vec<P>) -> Vec<P> {
+    let total = P::total(&weights);
+    weights.into_iter().map(|weight| weight / &total).collect()
+}
