@@ -40,6 +40,32 @@ pub(super) fn spreadsheet_safe(text: &str) -> Cow<'_, str> {
     if is_formula { format!("'{safe}").into() } else { safe }
 }
 
+/// One line of Markdown that shows the text as it is, in a paragraph, a list or a table's cell.
+pub(super) fn markdown_safe(text: &str) -> String {
+    let characters: Vec<char> = terminal_safe(text).trim().replace('\n', " ").chars().collect();
+    let digits = characters.iter().take_while(|character| character.is_ascii_digit()).count();
+    let is_letter = |index: usize| characters.get(index).is_some_and(|letter| letter.is_alphanumeric());
+    let ends_word = |index: usize| characters.get(index + 1).is_none_or(|next| next.is_whitespace());
+    let mut safe = String::new();
+    for (index, &character) in characters.iter().enumerate() {
+        let is_markup = match character {
+            '\\' | '`' | '*' | '[' | ']' | '|' | '~' | '$' | '#' | '&' => true,
+            '_' => index == 0 || !is_letter(index - 1) || !is_letter(index + 1),
+            // These start a quotation, a list or a rule, but only at the start of a line.
+            '>' => index == 0,
+            '-' | '+' => index == 0 && !is_letter(1),
+            '.' | ')' => digits > 0 && index == digits && ends_word(index),
+            _ => false,
+        };
+        match character {
+            '<' => safe.push_str("&lt;"),
+            _ if is_markup => safe.extend(['\\', character]),
+            _ => safe.push(character),
+        }
+    }
+    safe
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -48,6 +74,13 @@ mod tests {
     fn control_characters_are_spelled_out() {
         assert_eq!(terminal_safe("\x1b[2J\u{9b}\u{202e}é\r\nb\rc"), "\\u{1b}[2J\\u{9b}\\u{202e}é\nb\\rc");
         assert_eq!(one_line("a\nb"), "a\\nb");
+    }
+
+    #[test]
+    fn markdown_is_escaped_only_where_it_would_be_obeyed() {
+        assert_eq!(markdown_safe("![a](b) <i>|*_x_*\n# y"), r"!\[a\](b) &lt;i>\|\*\_x\_\* \# y");
+        assert_eq!(["1. a", "- a", "---", "> a"].map(markdown_safe), [r"1\. a", r"\- a", r"\---", r"\> a"]);
+        assert_eq!(["holds_late.py", "-0.25", "1.5"].map(markdown_safe), ["holds_late.py", "-0.25", "1.5"]);
     }
 
     #[test]

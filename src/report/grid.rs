@@ -93,6 +93,12 @@ impl Cells {
             has_long_fraction: values.iter().any(is_long),
         }
     }
+
+    /// Pads `text`, which shows as `used` characters, to `width` on the side that this column wants.
+    pub(super) fn aligned(&self, text: &str, used: usize, width: usize) -> String {
+        let padding = " ".repeat(width.saturating_sub(used));
+        if self.numeric { padding + text } else { text.to_owned() + &padding }
+    }
 }
 
 /// Each shown value as a share of the largest in the whole column.
@@ -100,11 +106,4 @@ fn bars(column: &Column, rows: usize) -> Vec<f64> {
     let size = |row| column.values.get(row).number().filter(|size| size.is_finite()).unwrap_or(0.0).max(0.0);
     let largest = (0..column.values.len()).map(size).fold(f64::MIN_POSITIVE, f64::max);
     (0..rows).map(|row| size(row) / largest).collect()
-}
-
-/// A bar up to `width` characters long, in eighths of a character.
-pub(super) fn block_bar(length: f64, width: usize) -> String {
-    const PARTS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
-    let eighths = (length * 8.0 * width as f64).round() as usize;
-    "█".repeat(eighths / 8) + PARTS[eighths % 8]
 }

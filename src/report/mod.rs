@@ -10,7 +10,9 @@ mod csv;
 mod document;
 mod escape;
 mod grid;
+mod html;
 mod json;
+mod markdown;
 mod style;
 mod table;
 mod text;
@@ -72,9 +74,14 @@ pub(crate) fn render(report: &Report, format: Format, out: &mut dyn Write) -> io
         Format::Text => text::write(report, out),
         Format::Csv => csv::write(report, out),
         Format::Json => json::write(report, out),
+        Format::Markdown => markdown::write(report, out),
+        Format::Html => html::write(report, out),
+        Format::Svg => match report.main_chart() {
+            Some(chart) => writeln!(out, "{}", chart.svg(chart::FULL_WIDTH).into_string()),
+            None => Err(io::Error::other("this report has no chart")),
+        },
         Format::Gradescope => autograder::write_gradescope(report, out),
         Format::Junit => autograder::write_junit(report, out),
-        Format::Markdown | Format::Html | Format::Svg => Err(io::ErrorKind::Unsupported.into()),
     }?;
     out.flush()
 }

@@ -7,7 +7,7 @@ use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
 use super::{BOLD, DIM, Pen, WIDTH, colour, labelled, wrapped};
-use crate::report::grid::{Cells, Grid, block_bar};
+use crate::report::grid::{Cells, Grid};
 
 const GAP: &str = "  ";
 const SHORTEST_BAR: usize = 6;
@@ -107,11 +107,16 @@ fn row_lines<'a>(
         let pieces = panel.iter().zip(&stacks).map(|(&(cells, width), stack)| {
             let index = index.checked_sub(if is_heading { height - stack.len() } else { 0 });
             let text = index.and_then(|index| stack.get(index)).map_or("", String::as_str);
-            let (padding, text) =
-                (" ".repeat(width.saturating_sub(text.width())), pen.paint(text, cell(cells).1));
-            if cells.numeric { padding + &text } else { text + &padding }
+            cells.aligned(&pen.paint(text, cell(cells).1), text.width(), width)
         });
         pieces.collect::<Vec<_>>().join(GAP)
     };
     (0..height).map(line).collect()
+}
+
+/// A bar up to `width` characters long, in eighths of a character.
+fn block_bar(length: f64, width: usize) -> String {
+    const PARTS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
+    let eighths = (length * 8.0 * width as f64).round() as usize;
+    "█".repeat(eighths / 8) + PARTS[eighths % 8]
 }
