@@ -48,19 +48,19 @@ pub(super) fn write_gradescope(report: &Report, out: &mut impl Write) -> io::Res
         };
         json!({"name": name, "status": status, "score": score, "max_score": 1, "output": output})
     };
-    // Gradescope needs a total when a test has no score, and reads its top-level output as HTML unless told.
-    let results = json!({
-        "score": count(&cases, Tone::Pass),
-        "output": if count(&cases, Tone::Unsure) > 0 {
-            "This score is not final: a result is left for the grader to decide.".into()
-        } else {
-            one_line(&report.title)
-        },
+    // Gradescope reads its top-level output as HTML unless told otherwise.
+    let mut results = json!({
+        "output": one_line(&report.title),
         "output_format": "text",
         "test_name_format": "text",
         "test_output_format": "text",
         "tests": cases.iter().map(test).collect::<Vec<_>>(),
     });
+    // It also insists on a total unless every test has a score.
+    if cases.is_empty() || count(&cases, Tone::Unsure) > 0 {
+        results["score"] = count(&cases, Tone::Pass).into();
+        results["output"] = "This score is not final: a result is left for the grader to decide.".into();
+    }
     writeln!(out, "{results:#}")
 }
 

@@ -13,7 +13,6 @@ pub(super) fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
     (0..table.rows()).try_for_each(|row| write_row(columns.iter().map(|column| column.values.get(row)), out))
 }
 
-// The `csv` crate would wrap a closed pipe's error in its own, which hides it from the command.
 fn write_row<'a>(cells: impl Iterator<Item = Value<'a>>, out: &mut impl Write) -> io::Result<()> {
     for (index, cell) in cells.enumerate() {
         if index > 0 {

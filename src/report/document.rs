@@ -116,7 +116,7 @@ pub(crate) struct Report {
     pub(crate) verdict_first: bool,
     /// Whether HTML is set small and tight, to print on few pages.
     pub(crate) compact: bool,
-    /// Whether people see every row of every table.
+    /// Whether no table is cut short for people.
     pub(crate) uncut: bool,
     /// Whether text carries a terminal's colour codes.
     pub(crate) coloured: bool,

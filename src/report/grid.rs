@@ -12,6 +12,8 @@ use crate::model::prose::{counted, grouped};
 const MOST_ROWS: usize = 120;
 /// The rows that are left of it.
 const ROWS_WHEN_CUT: usize = 50;
+/// Even an uncut table ends here, since a grid is held in memory and no one reads further.
+const MOST_ROWS_UNCUT: usize = 200_000;
 /// A column with a longer fraction than this is listed under the table.
 const LONGEST_FRACTION: usize = 30;
 
@@ -45,8 +47,11 @@ impl Grid {
         if !table.audience.has_people() || all_rows == 0 {
             return None;
         }
-        let rows =
-            if table.uncut || report.uncut || all_rows <= MOST_ROWS { all_rows } else { ROWS_WHEN_CUT };
+        let rows = match all_rows {
+            _ if table.uncut || report.uncut => all_rows.min(MOST_ROWS_UNCUT),
+            ..=MOST_ROWS => all_rows,
+            _ => ROWS_WHEN_CUT,
+        };
         let mut columns: Vec<Cells> = (table.columns.iter())
             .filter(|column| column.audience.has_people())
             .map(|column| Cells::of(column, rows))

@@ -15,6 +15,8 @@ mod json;
 mod markdown;
 mod style;
 mod table;
+#[cfg(test)]
+mod tests;
 mod text;
 mod value;
 mod wording;

@@ -6,7 +6,8 @@
 use super::value::Value;
 use crate::model::prose::{grouped, rounded};
 
-/// What kind of number a fact or a column holds.
+/// What kind of number a fact or a column holds. Text in any style but `Plain`, such as a range, is
+/// aligned like a number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Style {
     /// About seven significant digits; whole numbers in full.
@@ -70,6 +71,9 @@ impl Style {
     /// A value that stands alone, and so needs no trailing zeros to line up.
     pub(super) fn show(self, value: &Value) -> String {
         match (self, value) {
+            (Self::Plain | Self::Probability, &Value::Float(number)) if is_short_of_one(number) => {
+                rounded(number, 13)
+            }
             (Self::Plain | Self::Probability, &Value::Float(number)) if number.is_finite() => {
                 rounded(number, 7)
             }
@@ -80,6 +84,11 @@ impl Style {
     pub(super) fn highlights(self, value: &Value) -> bool {
         self == Self::Z && value.number().is_some_and(|z| z.abs() >= LARGE_Z)
     }
+}
+
+/// Whether rounding would pass a probability off as certain, though it misses by more than a float's error.
+fn is_short_of_one(probability: f64) -> bool {
+    (1e-12..5e-7).contains(&(1.0 - probability))
 }
 
 /// The decimals that give `size` so many significant digits.
@@ -109,6 +118,7 @@ impl Notation {
             Style::Percent(_) => format!("{:.decimals$}%", 100.0 * size),
             Style::Money => format!("${}", grouped(format!("{size:.0}"))),
             Style::Plain | Style::Probability | Style::Error if size == 0.0 => "0".into(),
+            Style::Probability if is_short_of_one(size) => ">0.999999".into(),
             Style::Error if size < self.tiny => format!("{size:.1e}"),
             _ if size < self.tiny || size >= HUGE => format!("{size:.3e}"),
             _ => grouped(format!("{size:.decimals$}")),
@@ -150,6 +160,8 @@ mod tests {
 
     #[test]
     fn shares_and_p_values() {
+        assert_eq!(column(Style::Probability, &[1.0 - 1e-9, 1.0 - 1e-16]), [">0.999999", "1.000000"]);
+        assert_eq!(Style::Probability.show(&Value::Float(1.0 - 1e-9)), "0.999999999");
         assert_eq!(column(Style::Percent(1), &[0.0624]), ["6.2%"]);
         assert_eq!(column(Style::PValue, &[0.4123, 2.5e-9, 0.0]), ["0.41", "2.5e-9", "<1e-300"]);
     }

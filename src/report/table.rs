@@ -41,7 +41,7 @@ impl Table {
         Self { audience: Audience::People, ..self }
     }
 
-    /// Shows people every row, however many there are.
+    /// Does not cut the table short for people.
     pub(crate) fn uncut(self) -> Self {
         Self { uncut: true, ..self }
     }

@@ -58,10 +58,10 @@ pub(super) fn findings(verdict: &Verdict) -> Vec<String> {
 pub(super) fn blind_spots(verdict: &Verdict) -> Option<String> {
     let mistakes = verdict.undetectable.iter().map(|mistake| match mistake.samples_needed {
         needed if needed.is_finite() => {
-            format!("{} (needs about {} samples)", mistake.id, rounded(needed, 2))
+            format!("{} (about {} samples would show it)", mistake.id, rounded(needed, 2))
         }
-        _ => format!("{} (no number of samples would)", mistake.id),
+        _ => format!("{} (no number of samples would show it)", mistake.id),
     });
     (!verdict.undetectable.is_empty())
-        .then(|| format!("This sample could not have shown {}.", listed(mistakes, "or")))
+        .then(|| format!("This sample could have missed {}.", listed(mistakes, "or")))
 }

@@ -8,7 +8,7 @@ use crate::model::prose::grouped;
 pub(super) const BASELINE: Stroke = Stroke::solid(MUTED, 1.0);
 const GRID_LINE: Stroke = Stroke::solid(GRID, 1.0);
 /// The most steps from tick to tick that a scale aims for.
-const STEPS: f64 = 6.0;
+const STEPS: f64 = 7.0;
 
 pub(super) struct Scale {
     logarithmic: bool,
@@ -143,8 +143,8 @@ mod tests {
 
     #[test]
     fn ticks_are_round_and_span_the_values() {
-        assert_eq!(labels(&[0.0, 0.0624]), ["0", "0.02", "0.04", "0.06", "0.08"]);
-        assert_eq!(labels(&[-900.0, 2600.0]), ["-1,000", "0", "1,000", "2,000", "3,000"]);
+        assert_eq!(labels(&[0.0, 0.0724]), ["0", "0.02", "0.04", "0.06", "0.08"]);
+        assert_eq!(labels(&[-900.0, 2900.0]), ["-1,000", "0", "1,000", "2,000", "3,000"]);
         assert_eq!(labels(&[0.0, 2.0]), ["0", "1", "2"]);
         assert_eq!(Scale::logarithmic([0.0, 0.003, 0.05].into_iter()).labels, ["1e-3", "1e-2", "1e-1"]);
     }

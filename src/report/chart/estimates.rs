@@ -99,7 +99,8 @@ fn draw_outcomes(estimates: &Estimates, frame: Frame, canvas: &mut Canvas) {
     let slot = (frame.right - frame.left) / labels.len().max(1) as f64;
     let width = font.widest(labels).min(LONGEST_LABEL);
     let level = width + 2.0 <= slot || labels.iter().all(|label| label.parse::<f64>().is_ok());
-    let every = round_step((if level { width + 2.0 } else { font.size - 3.0 } / slot).max(1.0)) as usize;
+    let (least, airy) = if level { (width + 2.0, width + 8.0) } else { (font.size - 3.0, font.size + 2.0) };
+    let every = if least <= slot { 1 } else { round_step(airy / slot).max(1.0) as usize };
     for (index, label) in labels.iter().enumerate().step_by(every) {
         let (x, label) = (frame.x(estimates.middle(index)), font.wrap(label, LONGEST_LABEL, 1).concat());
         if level {

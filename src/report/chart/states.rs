@@ -13,7 +13,7 @@ const MOST_LABELS: usize = 64;
 /// How far a loop reaches out from its state.
 const LOOP: f64 = 34.0;
 /// The straight pieces that a curve is drawn with.
-const PIECES: u8 = 60;
+const PIECES: u8 = 100;
 
 /// A state's place on the canvas.
 struct Node {
@@ -64,8 +64,8 @@ pub(super) fn draw(names: &[String], arrows: &[(usize, usize, String)], start: u
 fn place_nodes(names: &[Vec<String>], canvas: &mut Canvas) -> Vec<Node> {
     let count = names.len() as f64;
     let radii = ((Font::BODY.widest(names.iter().flatten()) / 2.0 + 10.0).max(20.0), 20.0);
-    let across = (70.0 + 22.0 * count).min(canvas.width / 2.0 - radii.0 - LOOP - 24.0);
-    let down = 50.0 + 14.0 * count;
+    let across = (60.0 + 32.0 * count).min(canvas.width / 2.0 - radii.0 - LOOP - 24.0);
+    let down = (20.0 + 28.0 * count).min(260.0);
     // An odd number of states looks balanced with one of them at the top.
     let first = if names.len().is_multiple_of(2) { PI } else { 1.5 * PI };
     let angles: Vec<f64> = (0..names.len()).map(|state| first + TAU * state as f64 / count).collect();
@@ -84,7 +84,7 @@ fn place_nodes(names: &[Vec<String>], canvas: &mut Canvas) -> Vec<Node> {
 fn arc(tail: &Node, head: &Node) -> Vec<Point> {
     let (from, to) = (tail.centre, head.centre);
     let (dx, dy) = (to.0 - from.0, to.1 - from.1);
-    let bend = 24.0 / dx.hypot(dy);
+    let bend = 21.0 / dx.hypot(dy);
     let control = |along: f64| (from.0 + along * dx + bend * dy, from.1 + along * dy - bend * dx);
     bezier([from, control(1.0 / 3.0), control(2.0 / 3.0), to])
 }
@@ -129,7 +129,7 @@ fn draw_labels(curves: &[(Vec<Point>, &String)], nodes: &[Node], canvas: &mut Ca
             };
             let others = curves.iter().enumerate().filter(|&(other, _)| other != index);
             let crossed =
-                others.filter(|(_, (points, _))| points.iter().any(|&point| meets(&(point, (1.0, 1.0)))));
+                others.filter(|(_, (points, _))| points.iter().any(|&point| meets(&(point, (5.0, 5.0)))));
             (taken.iter().filter(|area| meets(area)).count(), crossed.count())
         };
         let spots = [10, 9, 11, 8, 12, 7, 13, 6, 14, 5, 4].map(|twentieths| curve.len() * twentieths / 20);
