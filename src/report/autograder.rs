@@ -69,7 +69,8 @@ pub(super) fn write_junit(report: &Report, out: &mut impl Write) -> io::Result<(
     let (failures, skipped) = (count(&cases, Tone::Fail), count(&cases, Tone::Unsure));
     let suite = html! {
         testsuites {
-            testsuite name=(one_line(&report.title)) tests=(cases.len()) failures=(failures) errors="0" skipped=(skipped) {
+            testsuite name=(one_line(&report.title)) tests=(cases.len()) failures=(failures)
+                errors="0" skipped=(skipped) {
                 @for case in cases.iter() {
                     @let (status, summary) = (case.verdict.status, one_line(&case.verdict.summary));
                     "\n"

@@ -27,9 +27,10 @@ pub(super) fn one_line(text: &str) -> String {
 }
 
 pub(super) fn is_unsafe(character: char) -> bool {
-    let reorders = matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let is_direction_mark = matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}');
+    let reorders = matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     let not_in_xml = matches!(character, '\u{fffe}' | '\u{ffff}');
-    (character.is_control() && character != '\n') || reorders || not_in_xml
+    (character.is_control() && character != '\n') || is_direction_mark || reorders || not_in_xml
 }
 
 /// A cell that a spreadsheet will not take for a formula. Negative numbers stay as they are.

@@ -24,7 +24,8 @@ pub(super) fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
             head {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
-                meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
+                meta http-equiv="Content-Security-Policy"
+                    content="default-src 'none'; style-src 'unsafe-inline'";
                 title { (title) }
                 style { (PreEscaped(include_str!("page.css"))) }
             }
@@ -48,9 +49,13 @@ fn block(part: &Block, report: &Report, chart_width: f64) -> Markup {
             Block::Bullets(items) => (bullets(items)),
             Block::Preformatted(text) => pre { (terminal_safe(text)) },
             Block::Facts(facts) => (labelled(&wording::facts(facts))),
-            Block::Table(table) => @if let Some(shown) = Grid::of(table, report) { (grid(&shown, table.folds)) },
+            Block::Table(table) => {
+                @if let Some(shown) = Grid::of(table, report) { (grid(&shown, table.folds)) }
+            },
             Block::Chart(chart) => figure.chart { (chart.svg(chart_width)) },
-            Block::SideBySide(pair) => div.pair { @for half in pair.iter() { (block(half, report, HALF_WIDTH)) } },
+            Block::SideBySide(pair) => div.pair {
+                @for half in pair.iter() { (block(half, report, HALF_WIDTH)) }
+            },
         }
     }
 }
@@ -88,7 +93,9 @@ fn grid(grid: &Grid, folds: usize) -> Markup {
         figure.table.short[length <= 25] {
             @if !grid.caption.is_empty() { figcaption { (grid.caption) } }
             div.folds {
-                @for first in (0..grid.rows).step_by(length) { (table(grid, first..grid.rows.min(first + length))) }
+                @for first in (0..grid.rows).step_by(length) {
+                    (table(grid, first..grid.rows.min(first + length)))
+                }
             }
             @if let Some(remark) = &grid.remark { p.note { (remark) } }
             @for (heading, fractions) in grid.listings() { h3 { (heading) } (labelled(&fractions)) }

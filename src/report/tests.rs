@@ -128,7 +128,8 @@ Note: Rescaled.
 #[test]
 fn markdown_tables_align_their_numbers() {
     let markdown = rendered(&weather(), Format::Markdown);
-    let rows = "| ----------- | -------: | -------: | ---: | ----: |\n| Rain, heavy | 0.333333 |      1/3 |    2 | -3.50 |";
+    let rows = "| ----------- | -------: | -------: | ---: | ----: |\n\
+                | Rain, heavy | 0.333333 |      1/3 |    2 | -3.50 |";
     assert!(markdown.contains(rows), "{markdown}");
 }
 

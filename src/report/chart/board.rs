@@ -17,7 +17,7 @@ const NUMBERED_WIDTH: f64 = 64.0;
 pub(super) fn draw(chart: &Chart, names: &[String], shares: &[f64], canvas: &mut Canvas) {
     let (across, down) = ring_size(names.len());
     let width = ((canvas.width - 2.0 * MARGIN) / across as f64).min(110.0);
-    let font = Font::BODY.sized((width / 4.2).clamp(4.0, 11.0).floor()).centred();
+    let font = Font::BODY.sized((width / 4.2).clamp(4.0, 10.0).floor()).centred();
     let wrapped = font.sized(font.size.min((width / 7.4).max(0.7 * font.size).floor()));
     let (name_font, name_lines) = if font.widest(names) <= width - 4.0 { (font, 1) } else { (wrapped, 2) };
     let height = 1.1 * name_font.size * name_lines as f64 + font.size + 10.0;
@@ -30,21 +30,13 @@ pub(super) fn draw(chart: &Chart, names: &[String], shares: &[f64], canvas: &mut
         let (x, y) = (left + column as f64 * width, top + row as f64 * height);
         let heat = (share > 0.0).then(|| if high > low { (share - low) / (high - low) } else { 0.5 });
         let corners = [(x, y), (x + width, y), (x + width, y + height), (x, y + height)];
-        canvas.polygon(&corners, &heat.map_or(PAPER.into(), shade), Stroke::solid(GRID, 1.0));
+        canvas.polygon(&corners, &heat.map_or(PAPER.into(), shade), Stroke::solid(GRID, 2.0));
         let colour = if heat.is_some_and(|heat| heat > DARK) { PAPER } else { INK };
-        let (middle, name) = (x + width / 2.0, name_font.wrap(name, width - 4.0, name_lines));
+        let (middle, name) = (x + width / 2.0, name_font.wrap(name, width, name_lines));
         canvas.stack((middle, y + (height - font.size - 1.0) / 2.0), &name, name_font.coloured(colour));
         let bottom_line = y + height - 4.0 - font.size / 2.0;
-        if width < NUMBERED_WIDTH {
-            canvas.text((middle, bottom_line), &percent(share), font.coloured(colour).bold());
-        } else {
-            canvas.text((x + 5.0, bottom_line), &square.to_string(), Font::TICK.sized(9.0).coloured(colour));
-            canvas.text(
-                (x + width - 5.0, bottom_line),
-                &percent(share),
-                font.coloured(colour).bold().flush_right(),
-            );
-        }
+        let number = if width < NUMBERED_WIDTH { String::new() } else { format!("{square}: ") };
+        canvas.text((middle, bottom_line), &(number + &percent(share)), font.coloured(colour).bold());
     }
     canvas.top = top + height * down as f64;
     let inside = down > 4;
