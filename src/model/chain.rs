@@ -3,7 +3,11 @@
 //! Invariant: there is at least one state, and each row lists its successors once each, in rising
 //! order, with positive probabilities that sum to 1 (for floats, to within rounding).
 
+mod build;
+
 use std::borrow::Cow;
+use std::collections::HashMap;
+use std::ops::Range;
 
 use super::Number;
 
@@ -22,11 +26,36 @@ impl Names {
             Self::Given(names) => names[index].as_str().into(),
         }
     }
+
+    /// The inverse of [`Names::of`] for `count` states, made once for many look-ups.
+    pub(crate) fn finder(&self, count: usize) -> impl Fn(&str) -> Option<usize> {
+        let given: HashMap<&str, usize> = match self {
+            Self::Numbered(_) => HashMap::new(),
+            Self::Given(names) => names.iter().map(String::as_str).zip(0..).collect(),
+        };
+        move |name| match self {
+            Self::Numbered(first) => {
+                name.parse::<usize>().ok()?.checked_sub(*first).filter(|&index| index < count)
+            }
+            Self::Given(_) => given.get(name).copied(),
+        }
+    }
 }
 
 /// A finite Markov chain with a starting state, in floats or in [`Fraction`](crate::Fraction)s.
 ///
 /// States are indexed from 0, whatever their names.
+///
+/// ```
+/// use longrun::Chain;
+///
+/// let oz = Chain::from_matrix([[0.5, 0.25, 0.25], [0.5, 0.0, 0.5], [0.25, 0.25, 0.5]])?
+///     .with_names(["Rain", "Nice", "Snow"])?
+///     .starting_at(1)?;
+/// assert_eq!((oz.states(), oz.transitions()), (3, 8));
+/// assert_eq!(oz.name(oz.start()), "Nice");
+/// # Ok::<(), longrun::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Chain<P = f64> {
     /// Row `s` is at `row_starts[s]..row_starts[s + 1]` in the next two.
@@ -80,10 +109,26 @@ impl<P: Number> Chain<P> {
         self.names.of(state)
     }
 
+    /// The index of the state with this name.
+    pub fn state(&self, name: &str) -> Option<usize> {
+        self.names.finder(self.states())(name)
+    }
+
+    /// Where a state's row lies among all the transitions.
+    pub(crate) fn span(&self, state: usize) -> Range<usize> {
+        self.row_starts[state]..self.row_starts[state + 1]
+    }
+
+    /// Where a move lies among all the transitions, if it is possible.
+    pub(crate) fn transition(&self, from: usize, to: usize) -> Option<usize> {
+        let place = self.successors[self.span(from)].binary_search(&(to as u32)).ok()?;
+        Some(self.row_starts[from] + place)
+    }
+
     /// The successors of a state, in rising order, with their probabilities. Panics if there is no
     /// such state.
     pub fn row(&self, state: usize) -> impl ExactSizeIterator<Item = (usize, &P)> + Clone {
-        let span = self.row_starts[state]..self.row_starts[state + 1];
+        let span = self.span(state);
         self.successors[span.clone()].iter().map(|&to| to as usize).zip(&self.probabilities[span])
     }
 
