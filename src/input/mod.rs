@@ -1,5 +1,8 @@
 //! Readers of users' files. They report what a file says, and judge nothing.
 
+pub(crate) mod cells;
 pub(crate) mod chain;
 pub(crate) mod decode;
+mod lines;
+pub(crate) mod number;
 pub(crate) mod submission;

@@ -1,1 +1,162 @@
-//! Chain files.
+//! Reads a chain, with its labels and rewards, from any of the files that people keep one in.
+//!
+//! Each form has a reader that only lists the transitions it sees. [`entries`] alone decides whether
+//! they make a chain, so every form has the same limits, the same tolerance and the same errors.
+
+mod edges;
+mod entries;
+mod labels;
+mod layout;
+mod market;
+mod matrix;
+mod rewards;
+#[cfg(test)]
+mod tests;
+mod tra;
+
+use std::cmp::Ordering;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use super::cells::Sheet;
+use super::decode::{Decoded, open};
+use super::lines::opening;
+use super::number::{FromText, whole};
+use crate::model::prose::{counted, grouped, listed, quoted};
+use crate::model::{Chain, Error, Names, Number, Result};
+use entries::Entries;
+pub(crate) use labels::Labels;
+pub(crate) use rewards::Rewards;
+
+/// How to read a chain file.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Options {
+    /// The columns are the starting states.
+    pub(crate) transpose: bool,
+    /// The entries are counts or weights.
+    pub(crate) normalize: bool,
+    pub(crate) labels: Option<PathBuf>,
+    pub(crate) rewards: Option<PathBuf>,
+}
+
+/// What a chain file and its companions say.
+#[derive(Clone, Debug)]
+pub(crate) struct Contents<P> {
+    pub(crate) chain: Chain<P>,
+    pub(crate) labels: Labels,
+    pub(crate) rewards: Option<Rewards<P>>,
+    /// What was assumed or adjusted.
+    pub(crate) notes: Vec<String>,
+}
+
+pub(crate) fn read<P: FromText>(path: &Path, options: &Options) -> Result<Contents<P>> {
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let (mut chain, mut notes) = with_file(path, |source| transitions(source, &extension, options))?;
+    let beside = ["lab", "LAB"].map(|extension| path.with_extension(extension));
+    let beside = beside.into_iter().find(|labels| extension == "tra" && labels.is_file());
+    let labels = match options.labels.clone().or(beside) {
+        Some(path) => with_file(&path, |source| labels::read(source, &chain))?,
+        None => Labels::new(),
+    };
+    if let Some(initial @ [first, others @ ..]) = labels.get("init").map(Vec::as_slice) {
+        chain.start = *first;
+        if !others.is_empty() {
+            let (states, name) = (counted(initial.len() as u64, "state"), quoted(&chain.name(*first)));
+            notes.push(format!("{states} are labelled init. The first, {name}, is the default start."));
+        }
+    }
+    let rewards =
+        options.rewards.as_ref().map(|path| with_file(path, |source| rewards::read(source, &chain)));
+    Ok(Contents { rewards: rewards.transpose()?, chain, labels, notes })
+}
+
+fn with_file<T>(path: &Path, read: impl FnOnce(Decoded<Box<dyn Read>>) -> Result<T>) -> Result<T> {
+    let mut source = open(path)?;
+    let outcome = require_text(&mut source).and_then(|()| read(source));
+    outcome.map_err(|error| error.in_file(path.display()))
+}
+
+fn require_text(source: &mut Decoded<impl Read>) -> Result<()> {
+    match opening(source)? {
+        text if text.starts_with("PK\u{3}") => {
+            Err(Error::invalid("this is a workbook or an archive, not text").help("save the sheet as CSV"))
+        }
+        text if text.contains('\0') => {
+            Err(Error::invalid("this is not a text file").help("unpack it, or save it as CSV"))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Picks the reader by what the file holds, or failing that by its extension.
+fn transitions<P: FromText>(
+    mut source: Decoded<impl Read>,
+    extension: &str,
+    options: &Options,
+) -> Result<(Chain<P>, Vec<String>)> {
+    let mut entries = Entries::new(options);
+    let text = opening(&mut source)?;
+    if market::recognises(text) || extension == "mtx" {
+        market::read(source, &mut entries)?;
+    } else if tra::recognises(text) || extension == "tra" {
+        tra::read(source, &mut entries)?;
+    } else {
+        let mut sheet = Sheet::new(source)?;
+        match edges::columns(&mut sheet, options) {
+            Some(columns) => edges::read(sheet, columns, &mut entries)?,
+            None => matrix::read(sheet, &mut entries)?,
+        }
+    }
+    entries.finish()
+}
+
+/// Looks up the states that users and companion files refer to: by name, or by index from 0 if no
+/// name could be mistaken for one.
+pub(crate) fn state_finder<P: Number>(chain: &Chain<P>) -> impl Fn(&str) -> Result<usize> {
+    let (by_name, last) = (chain.names.finder(chain.states()), chain.states() - 1);
+    let by_index =
+        matches!(&chain.names, Names::Given(names) if names.iter().all(|name| name.parse::<f64>().is_err()));
+    move |name| {
+        let by_number = || match whole(name)? {
+            index if by_index => Some(index).filter(|&index| index <= last),
+            number => by_name(&number.to_string()),
+        };
+        by_name(name).or_else(by_number).ok_or_else(|| {
+            let known = match &chain.names {
+                Names::Numbered(first) => format!("the states run from {first} to {}", grouped(first + last)),
+                Names::Given(names) => format!("the states are {}", some_of(names.iter())),
+            };
+            Error::invalid(format!("the chain has no state {}", quoted(name))).help(known)
+        })
+    }
+}
+
+/// The first few names in quotes, and how many more there are.
+pub(crate) fn some_of(names: impl ExactSizeIterator<Item = impl AsRef<str>>) -> String {
+    const SHOWN: usize = 6;
+    let more = (names.len() > SHOWN).then(|| format!("{} more", grouped(names.len() - SHOWN)));
+    listed(names.take(SHOWN).map(|name| quoted(name.as_ref())).chain(more), "and")
+}
+
+/// Holds the number of entries in a file against the number in its header.
+fn check_count(found: usize, promised: usize) -> Result<()> {
+    let (entries, header) = (grouped(found), grouped(promised));
+    match found.cmp(&promised) {
+        Ordering::Equal => Ok(()),
+        Ordering::Less => Err(Error::invalid(format!(
+            "the file is cut short: it has {entries} of the {header} entries in its header"
+        ))
+        .help("save or copy it again, or correct the header")),
+        Ordering::Greater => {
+            Err(Error::invalid(format!("the file has {entries} entries, but its header says {header}"))
+                .help("correct the header"))
+        }
+    }
+}
+
+/// Says which transition a bad entry belongs to.
+#[cold]
+fn between(from: &str, to: &str, error: &Error) -> Error {
+    Error::invalid(format!("from {} to {}: {}", quoted(from), quoted(to), error.cause()))
+        .help(error.remedy().unwrap_or("correct the entry"))
+}

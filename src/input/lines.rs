@@ -1,0 +1,63 @@
+//! A decoded file as numbered lines, none longer than a limit.
+
+use std::fmt::Display;
+use std::io::{BufRead, Read};
+
+use super::decode::Decoded;
+use crate::model::prose::grouped;
+use crate::model::{Error, Result};
+
+/// The most bytes in a line. The row of a dense matrix with 100,000 states fits.
+pub(super) const MAX_LINE: u64 = 10_000_000;
+
+/// The first block of a file, which stays unread.
+pub(super) fn opening<R: Read>(source: &mut Decoded<R>) -> Result<&str> {
+    str::from_utf8(source.fill_buf().map_err(failed_read)?).map_err(failed_read)
+}
+
+/// Visits each line that is not blank, trimmed, with its number, which any error then carries.
+pub(super) fn each_line<R: Read>(
+    mut source: Decoded<R>,
+    mut visit: impl FnMut(&str, u64) -> Result<()>,
+) -> Result<()> {
+    let (mut text, mut number) = (String::new(), 0);
+    loop {
+        let (carried, block) = (text.len(), opening(&mut source)?);
+        let length = block.len();
+        text.push_str(if length == 0 { "\n" } else { block });
+        source.consume(length);
+        let mut start = 0;
+        for end in memchr::memchr_iter(b'\n', &text.as_bytes()[carried..]).map(|end| carried + end) {
+            number += 1;
+            let line = text[start..end].trim_ascii();
+            if !line.is_empty() {
+                visit(line, number).map_err(|error| error.at_line(number))?;
+            }
+            start = end + 1;
+        }
+        text.drain(..start);
+        match length {
+            0 => return Ok(()),
+            _ if text.len() as u64 > MAX_LINE => return Err(too_long(number + 1)),
+            _ => {}
+        }
+    }
+}
+
+pub(super) fn too_long(line: u64) -> Error {
+    Error::invalid(format!("the line is too long: the limit is {} bytes", grouped(MAX_LINE)))
+        .help("check that this is a text file, and that no quote is left open")
+        .at_line(line)
+}
+
+pub(super) fn failed_read(error: impl Display) -> Error {
+    Error::invalid(format!("cannot read the file: {error}"))
+        .help("check that the file is still there, and whole")
+}
+
+/// The first `N` words of a line, padded with empty ones.
+#[inline]
+pub(super) fn words<const N: usize>(line: &str) -> [&str; N] {
+    let mut words = line.split_ascii_whitespace();
+    std::array::from_fn(|_| words.next().unwrap_or(""))
+}
