@@ -1,26 +1,52 @@
 //! Reads whatever someone's simulator printed. It reports what a file says, and judges nothing.
+//!
+//! The text is cut into `tokens`, which are grouped into `records`, so that lines, dicts and JSON all look
+//! alike. `scan` finds blocks of records (a `grid` or a `vector`) and notes each table or sequence that one could
+//! be. `candidate` picks the sample among those, or says why it cannot. Only a bounded view of the records is
+//! ever held; a sequence that runs past it is followed as a stream.
 
+mod candidate;
+mod grid;
+mod headings;
+mod ledger;
+mod names;
+mod numeral;
+mod records;
 mod sample;
+mod scan;
+mod sequence;
+mod standings;
+mod table;
+#[cfg(test)]
+mod tests;
+mod tokens;
+mod trace;
+mod vector;
 mod vocabulary;
 
-use std::io::BufRead;
+use std::io::{self, BufRead};
 
 pub(crate) use sample::*;
+pub(crate) use trace::Trace;
 pub(crate) use vocabulary::Vocabulary;
 
 use crate::model::{Error, Result};
 
 /// The one table or sequence in decoded text. An error is the system's; add the file's name to it.
-pub(crate) fn read(_text: impl BufRead, _vocabulary: &Vocabulary) -> Result<Reading> {
-    Err(Error::unsure("submissions cannot be read yet"))
+pub(crate) fn read(text: impl BufRead, vocabulary: &Vocabulary) -> Result<Reading> {
+    Ok(scan::scan(text, vocabulary).map_err(failed)?.choose(vocabulary))
 }
 
 /// A path of squares with each roll's change in money.
-pub(crate) fn read_ledger(_text: impl BufRead, _board: &Vocabulary) -> Result<Reading<Ledger>> {
-    Err(Error::unsure("ledgers cannot be read yet"))
+pub(crate) fn read_ledger(text: impl BufRead, board: &Vocabulary) -> Result<Reading<Ledger>> {
+    ledger::read(text, board).map_err(failed)
 }
 
 /// The standings of the given colours, in the file's order. Colours that it lacks are left out.
-pub(crate) fn read_standings(_text: impl BufRead, _colors: &[&str]) -> Result<Reading<Vec<Standing>>> {
-    Err(Error::unsure("standings cannot be read yet"))
+pub(crate) fn read_standings(text: impl BufRead, colors: &[&str]) -> Result<Reading<Vec<Standing>>> {
+    standings::read(text, colors).map_err(failed)
+}
+
+fn failed(error: io::Error) -> Error {
+    Error::invalid(format!("cannot read the file: {error}")).help("check the path and its permissions")
 }

@@ -2,7 +2,8 @@
 //!
 //! A name is looked up as written, and then without regard to case, spaces or punctuation.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
+use std::ops::Bound;
 
 /// The most words that a name is looked for in.
 const LONGEST_NAME: usize = 6;
@@ -32,7 +33,7 @@ pub(crate) struct Vocabulary {
     /// The outcomes of each name: several for "Chance".
     meanings: Vec<Vec<i64>>,
     exact: HashMap<String, Name>,
-    folded: HashMap<String, Name>,
+    folded: BTreeMap<String, Name>,
     pub(super) longest_name: usize,
 }
 
@@ -106,7 +107,7 @@ impl Vocabulary {
             column: None,
             meanings: Vec::new(),
             exact: HashMap::new(),
-            folded: HashMap::new(),
+            folded: BTreeMap::new(),
             longest_name: 0,
         }
     }
@@ -146,6 +147,17 @@ impl Vocabulary {
 
     pub(super) fn name(&self, text: &str) -> Option<Name> {
         self.exact.get(text).or_else(|| self.folded.get(&fold(text))).copied()
+    }
+
+    /// Whether more words could turn this text into a name.
+    pub(super) fn begins_a_name(&self, text: &str) -> bool {
+        let folded = fold(text);
+        let mut later = self.folded.range::<str, _>((Bound::Excluded(folded.as_str()), Bound::Unbounded));
+        later.next().is_some_and(|(name, _)| name.starts_with(&folded))
+    }
+
+    pub(super) fn size(&self) -> usize {
+        self.outcomes.len()
     }
 
     pub(super) fn meaning(&self, Name(name): Name) -> &[i64] {

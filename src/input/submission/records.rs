@@ -1,0 +1,299 @@
+//! Groups tokens into records, so that every notation comes to look like lines of fields.
+//!
+//! A record is a line, except that each `key: value` pair and each innermost list or object is a record of
+//! its own, however it is broken into lines. A very long one comes in pieces. Blank lines give none.
+
+use std::collections::VecDeque;
+use std::io::{self, BufRead};
+
+use super::numeral::Numeral;
+use super::tokens::{Token, Tokens};
+use super::vocabulary::{Name, Vocabulary};
+
+const LONGEST_PIECE: usize = 1024;
+const LONGEST_TEXT: usize = 400;
+const DEEPEST: usize = 64;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Record {
+    pub(super) numbers: Vec<Numeral>,
+    pub(super) names: Vec<Name>,
+    /// The record from its first word on, with tabs between delimited fields. Empty if it has no words.
+    pub(super) text: String,
+    /// A hash of its words, the same for rows printed by one statement.
+    pub(super) wording: u64,
+    pub(super) fields: u16,
+    pub(super) first_line: u64,
+    pub(super) last_line: u64,
+    /// R's `[25]`.
+    pub(super) index: Option<u64>,
+    /// A word follows a number or a name.
+    pub(super) inner_words: bool,
+    pub(super) after_blank: bool,
+    /// A later piece of a long record.
+    pub(super) continued: bool,
+    /// It ends with the bracket that closes a list.
+    pub(super) closed: bool,
+    /// It has `...` among its numbers.
+    pub(super) elided: bool,
+}
+
+impl Record {
+    pub(super) fn cells(&self) -> usize {
+        self.numbers.len() + self.names.len()
+    }
+
+    pub(super) fn has_words(&self) -> bool {
+        !self.text.is_empty()
+    }
+
+    /// Whether it is prose or a heading, even if one of its words is a name such as "Chance".
+    pub(super) fn is_text(&self) -> bool {
+        self.numbers.is_empty() && self.has_words() && (self.inner_words || self.names.len() < 3)
+    }
+
+    fn is_empty(&self) -> bool {
+        self.cells() == 0 && !self.has_words()
+    }
+
+    /// Empties it and keeps its allocations.
+    fn clear(&mut self) {
+        let Self { mut numbers, mut names, mut text, .. } = std::mem::take(self);
+        numbers.clear();
+        names.clear();
+        text.clear();
+        *self = Self { numbers, names, text, ..Self::default() };
+    }
+}
+
+/// What the record in hand has seen last.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Last {
+    #[default]
+    Other,
+    Number,
+    Name,
+    Word,
+}
+
+/// The state of the record in hand.
+#[derive(Default)]
+struct Draft {
+    last: Last,
+    /// If an outcome stood before a colon: how many cells there were then, and how many lists were open.
+    key: Option<(usize, usize)>,
+}
+
+struct Reader<'a, R> {
+    tokens: Tokens<'a, R>,
+    line: u64,
+    line_is_blank: bool,
+    after_blank: bool,
+    /// For each open bracket, whether it opens a list or an object.
+    brackets: Vec<bool>,
+    /// A key that ended one record by starting the next.
+    carried: Option<Token>,
+    unfinished: bool,
+}
+
+impl<R: BufRead> Reader<'_, R> {
+    /// Reads the next record, and says whether there was one.
+    fn read(&mut self, record: &mut Record) -> io::Result<bool> {
+        record.clear();
+        let mut draft = Draft::default();
+        let continued = std::mem::take(&mut self.unfinished);
+        if let Some(key) = self.carried.take() {
+            self.add(key, record, &mut draft);
+            draft = Draft { last: Last::Other, key: Some((1, self.brackets.len())) };
+        }
+        while let Some(token) = self.tokens.next()? {
+            if self.take(token, record, &mut draft) && (continued || !record.is_empty()) {
+                break;
+            }
+        }
+        record.continued = continued;
+        Ok(continued || !record.is_empty())
+    }
+
+    /// Takes a token, and says whether it ends the record.
+    #[inline]
+    fn take(&mut self, token: Token, record: &mut Record, draft: &mut Draft) -> bool {
+        match token {
+            Token::Percent if draft.last == Last::Number => {
+                record.numbers.last_mut().into_iter().for_each(|number| number.percent = true);
+            }
+            Token::Number(_) | Token::Name(_) | Token::Word | Token::Percent => {
+                self.add(token, record, draft);
+                self.unfinished = record.cells() >= LONGEST_PIECE;
+                return self.unfinished;
+            }
+            Token::LineEnd => return self.end_line(),
+            Token::Index(index) => {
+                if record.has_words() {
+                    record.clear();
+                }
+                record.index = Some(index);
+            }
+            Token::Ellipsis => record.elided |= record.cells() > 0,
+            Token::Question if draft.last != Last::Number && record.has_words() => {
+                record.clear();
+                *draft = Draft::default();
+            }
+            Token::Question => {}
+            Token::Colon => return self.colon(record, draft),
+            Token::Comma => {
+                let ends_pair = |(cells, depth)| depth == self.brackets.len() && record.cells() > cells;
+                return self.tokens.in_list && draft.key.is_some_and(ends_pair);
+            }
+            Token::Aside => self.open(false),
+            Token::Open(bracket) => {
+                let is_list =
+                    self.tokens.in_list || bracket == b'{' || (bracket == b'[' && record.cells() == 0);
+                let is_list = is_list || (bracket == b'[' && record.inner_words && draft.key.is_none());
+                self.open(is_list);
+                return is_list && draft.key.is_none_or(|(cells, _)| cells < record.cells());
+            }
+            Token::Close => {
+                record.closed = self.brackets.pop() == Some(true);
+                self.tokens.in_list = self.brackets.contains(&true);
+                return record.closed;
+            }
+        }
+        false
+    }
+
+    #[inline]
+    fn add(&mut self, token: Token, record: &mut Record, draft: &mut Draft) {
+        if record.is_empty() {
+            (record.first_line, record.closed) = (self.line, false);
+            record.after_blank = std::mem::take(&mut self.after_blank);
+        }
+        (record.last_line, self.line_is_blank) = (self.line, false);
+        let last = match token {
+            Token::Number(number) => {
+                record.numbers.push(Numeral { field: record.fields, ..number });
+                Last::Number
+            }
+            Token::Name(name) => {
+                record.names.push(name);
+                Last::Name
+            }
+            _ => Last::Word,
+        };
+        let in_phrase = last != Last::Number && matches!(draft.last, Last::Name | Last::Word);
+        if !in_phrase || self.tokens.spelling().0 == '\t' {
+            record.fields = record.fields.saturating_add(1);
+        }
+        if last == Last::Word || record.has_words() {
+            self.add_text(record, last == Last::Word);
+        }
+        draft.last = last;
+    }
+
+    fn add_text(&self, record: &mut Record, is_word: bool) {
+        let (gap, atom) = self.tokens.spelling();
+        if is_word {
+            record.inner_words |= record.cells() > 0;
+            // Only the stem counts, so that "1 time" and "2 times" are worded alike.
+            let mix = |hash: u64, byte| hash.wrapping_mul(131).wrapping_add(u64::from(byte));
+            record.wording = atom.bytes().take(4).fold(record.wording, mix);
+        }
+        if record.text.len() < LONGEST_TEXT {
+            record.text.extend(record.has_words().then_some(gap));
+            record.text.push_str(atom);
+        }
+    }
+
+    fn end_line(&mut self) -> bool {
+        self.line += 1;
+        let blank = std::mem::replace(&mut self.line_is_blank, true) && !self.tokens.in_list;
+        self.after_blank |= blank;
+        if !self.tokens.in_list {
+            self.brackets.clear();
+        }
+        !self.tokens.in_list
+    }
+
+    /// A second key on one line starts a new record.
+    fn colon(&mut self, record: &mut Record, draft: &mut Draft) -> bool {
+        let last = std::mem::take(&mut draft.last);
+        if !matches!(last, Last::Number | Last::Name) {
+            return false;
+        }
+        if draft.key.is_some_and(|(cells, _)| record.cells() >= cells + 2) {
+            self.carried = match last {
+                Last::Number => record.numbers.pop().map(Token::Number),
+                _ => record.names.pop().map(Token::Name),
+            };
+            record.fields -= 1;
+            return true;
+        }
+        draft.key = Some((record.cells(), self.brackets.len()));
+        false
+    }
+
+    fn open(&mut self, is_list: bool) {
+        if self.brackets.len() < DEEPEST {
+            self.brackets.push(is_list);
+            self.tokens.in_list |= is_list;
+        }
+    }
+}
+
+/// A stream of records, with a view ahead that is long enough to hold any table whole.
+pub(super) struct Records<'a, R> {
+    reader: Reader<'a, R>,
+    ahead: VecDeque<Record>,
+    cells_ahead: usize,
+    /// The most records in view.
+    reach: usize,
+}
+
+impl<'a, R: BufRead> Records<'a, R> {
+    pub(super) fn new(text: R, vocabulary: &'a Vocabulary) -> Self {
+        let reader = Reader {
+            tokens: Tokens::new(text, vocabulary),
+            line: 1,
+            line_is_blank: true,
+            after_blank: false,
+            brackets: Vec::new(),
+            carried: None,
+            unfinished: false,
+        };
+        Self { reader, ahead: VecDeque::new(), cells_ahead: 0, reach: 4096 + vocabulary.size() }
+    }
+
+    /// The records ahead, which are none only at the end of the text.
+    pub(super) fn view(&mut self) -> io::Result<&[Record]> {
+        // Filling up only when half is used keeps the cost of each record constant.
+        if self.ahead.len() < self.reach && self.cells_ahead < 8 * self.reach {
+            let mut record = Record::default();
+            while self.ahead.len() < 2 * self.reach
+                && self.cells_ahead < 16 * self.reach
+                && self.reader.read(&mut record)?
+            {
+                self.cells_ahead += record.cells();
+                self.ahead.push_back(std::mem::take(&mut record));
+            }
+        }
+        Ok(self.ahead.make_contiguous())
+    }
+
+    pub(super) fn skip(&mut self, records: usize) {
+        self.cells_ahead -= self.ahead.drain(..records).map(|record| record.cells()).sum::<usize>();
+    }
+
+    /// Hands over records, in view and beyond, until `take` declines one. That one stays.
+    pub(super) fn stream(&mut self, mut take: impl FnMut(&Record) -> bool) -> io::Result<()> {
+        let taken = self.ahead.iter().take_while(|record| take(record)).count();
+        self.skip(taken);
+        let mut record = Record::default();
+        while self.ahead.is_empty() && self.reader.read(&mut record)? {
+            if !take(&record) {
+                self.cells_ahead = record.cells();
+                self.ahead.push_back(std::mem::take(&mut record));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,139 @@
+//! Reads the standings of the duels: a row for each colour.
+//!
+//! Whole numbers take their meanings from the order of the headings, or else are wins, losses and ties.
+
+use std::io::{self, BufRead};
+
+use super::candidate::Lines;
+use super::grid::Grid;
+use super::headings::titles;
+use super::names::{resolve, row_name};
+use super::records::Records;
+use super::sample::{Rate, Reading, Standing, Submission, Unreadable};
+use super::vocabulary::{Name, Vocabulary, fold};
+use crate::model::prose::{counted, listed};
+
+const REMEDY: &str = "print one line for each colour, under headings such as: color, wins, losses";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Role {
+    Wins,
+    Losses,
+    Ties,
+    Rate,
+    Other,
+}
+
+pub(super) fn read(text: impl BufRead, colors: &[&str]) -> io::Result<Reading<Vec<Standing>>> {
+    let vocabulary = Vocabulary::board(colors.iter().map(|color| [color]), None);
+    let mut records = Records::new(text, &vocabulary);
+    let (mut above, mut found) = (String::new(), None::<(Reading<Vec<Standing>>, Lines)>);
+    while let view @ [first, ..] = records.view()? {
+        let grid = Grid::find(view, &above, &vocabulary);
+        if let Some((reading, lines)) = grid.as_ref().and_then(|grid| standings(grid, &above, &vocabulary)) {
+            if let Some((_, earlier)) = found {
+                let cause = format!("there are several standings, on {earlier} and {lines}");
+                return Ok(Err(Unreadable::new(cause, "keep only those for one -n in the file")));
+            }
+            found = Some((reading, lines));
+        }
+        above.clone_from(&first.text);
+        let used = grid.map_or(1, |grid| grid.rows.len());
+        records.skip(used);
+    }
+    Ok(found.map_or_else(|| Err(Unreadable::new("no standings were found", REMEDY)), |(reading, _)| reading))
+}
+
+/// Nothing unless the grid has a row for most of the colours.
+fn standings(grid: &Grid, above: &str, colors: &Vocabulary) -> Option<(Reading<Vec<Standing>>, Lines)> {
+    let span = grid.widened(|row| row.names.len() == 1);
+    let rows = &grid.rows[span.clone()];
+    let names: Vec<Name> = rows
+        .iter()
+        .map(|row| row_name(row, colors).filter(|_| row.names.len() == 1))
+        .collect::<Option<_>>()?;
+    if 2 * names.len() <= colors.size() {
+        return None;
+    }
+    let lines = Lines::of(rows);
+    let Some(places) = resolve(&names, colors) else {
+        let cause = format!("a colour has more than one row on {lines}");
+        return Some((Err(Unreadable::new(cause, "keep only the standings for one -n in the file")), lines));
+    };
+    let own_words = rows[0].text.replace('\t', " ");
+    let roles = roles(grid, if titled_roles(&own_words).is_empty() { above } else { &own_words });
+    let column =
+        |role: Role| roles.iter().position(|&other| other == role).map(|at| grid.column(at, span.clone()));
+    let [wins, losses, ties, rates] = [Role::Wins, Role::Losses, Role::Ties, Role::Rate].map(column);
+    let counts = || [&wins, &losses, &ties].into_iter().flatten().flatten();
+    if (wins.is_none() && rates.is_none())
+        || counts().any(|count| count.whole().is_none_or(|whole| whole < 0))
+    {
+        return Some((
+            Err(Unreadable::new(format!("it is unclear which column on {lines} counts wins"), REMEDY)),
+            lines,
+        ));
+    }
+    let scale = if rates.iter().flatten().any(|rate| rate.percent || rate.value > 1.0) { 100.0 } else { 1.0 };
+    let decimals = rates.iter().flatten().map(|rate| rate.decimals).max().unwrap_or(0);
+    let resolution = 10f64.powi(-i32::from(decimals)) / scale;
+    let standing = |(row, &color): (usize, &i64)| {
+        let [wins, losses, ties] =
+            [&wins, &losses, &ties].map(|counts| Some(counts.as_ref()?[row].value as u64));
+        let win_rate = rates.as_ref().map(|rates| Rate { share: rates[row].value / scale, resolution });
+        Standing { color: color as usize, wins, losses, ties, win_rate }
+    };
+    let present = [("wins", &wins), ("losses", &losses), ("ties", &ties), ("win rates", &rates)];
+    let present = listed(present.iter().filter(|(_, column)| column.is_some()).map(|(name, _)| name), "and");
+    let description = format!("{present} of {}, {lines}", counted(places.len() as u64, "colour"));
+    Some((Ok(Submission { sample: places.iter().enumerate().map(standing).collect(), description }), lines))
+}
+
+/// What each column holds.
+fn roles(grid: &Grid, heading: &str) -> Vec<Role> {
+    let is_rank = |column: usize| {
+        let is_small = |values: Vec<i64>| values.iter().all(|&value| value <= grid.rows.len() as i64);
+        column == 0
+            && grid.width() > 1
+            && grid.core_rows()[0].numbers[0].field == 0
+            && grid.wholes(0).is_some_and(is_small)
+    };
+    let columns: Vec<usize> = (0..grid.width()).filter(|&column| !is_rank(column)).collect();
+    let mut titled = titled_roles(heading);
+    if titled.is_empty() {
+        let mut counts = [Role::Wins, Role::Losses, Role::Ties].into_iter();
+        let guess = |&column: &usize| {
+            grid.wholes(column).map_or(Role::Rate, |_| counts.next().unwrap_or(Role::Other))
+        };
+        titled = columns.iter().map(guess).collect();
+    } else if titled.len() + 1 == columns.len()
+        && columns.last().is_some_and(|&last| grid.wholes(last).is_none())
+    {
+        titled.push(Role::Rate);
+    }
+    let mut roles = vec![Role::Other; grid.width()];
+    if titled.len() == columns.len() {
+        columns.into_iter().zip(titled).for_each(|(column, role)| roles[column] = role);
+    }
+    roles
+}
+
+/// The roles that a line names, in order. "Win" and a following "rate" are one title.
+fn titled_roles(heading: &str) -> Vec<Role> {
+    let heading = heading.to_lowercase().replace("win r", "win_r").replace("win p", "win_p");
+    let role = |title: &str| {
+        let word = fold(title);
+        let has = |stems: &[&str]| stems.iter().any(|stem| word.contains(stem));
+        let is_rate = title.contains('%') || has(&["rate", "pct", "perc", "prop", "prob", "ratio", "share"]);
+        match () {
+            () if word.starts_with(|letter: char| letter.is_ascii_digit()) => None,
+            () if has(&["exact", "expect"]) || (is_rate && has(&["los", "tie"])) => Some(Role::Other),
+            () if is_rate => Some(Role::Rate),
+            () if word == "w" || has(&["win", "won"]) => Some(Role::Wins),
+            () if word == "l" || has(&["los"]) => Some(Role::Losses),
+            () if word == "t" || (has(&["tie", "draw"]) && !has(&["propert"])) => Some(Role::Ties),
+            () => (word == "n" || has(&["games", "total", "played", "cost"])).then_some(Role::Other),
+        }
+    };
+    titles(&heading).iter().filter_map(|title| role(title)).collect()
+}

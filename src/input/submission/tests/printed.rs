@@ -1,0 +1,141 @@
+//! What is said about a file: how it was read, or why it cannot be.
+
+use super::*;
+
+const PIG: &str = "0 0.625\n20 0.1\n21 0.095\n22 0.074\n23 0.054\n24 0.035\n25 0.017\n";
+
+fn squares(print: impl FnMut(i64) -> String) -> String {
+    joined(0..40, "\n", print)
+}
+
+fn values(table: &Table) -> Vec<f64> {
+    table.rows.iter().map(|row| row.value).collect()
+}
+
+#[track_caller]
+fn refusal(text: &str, vocabulary: &Vocabulary) -> String {
+    let Unreadable { cause, remedy } = reading(text, vocabulary).unwrap_err();
+    format!("{cause}; {remedy}")
+}
+
+#[test]
+fn the_description_says_what_was_read() {
+    let text = format!("visits\n{}", joined((0..40).filter(|&k| k != 30), "\n", |k| format!("{k} 0.0256")));
+    assert_eq!(reading(&text, &board()).unwrap().description, "39 shares, lines 2 to 40, square 30 absent");
+    let bare = reading(&r_vector(&[0.0256; 39], 10), &board()).unwrap();
+    assert_eq!(bare.description, "39 shares without labels, lines 1 to 4, square 30 absent");
+}
+
+#[test]
+fn resolution_allows_for_dropped_zeros_and_significant_digits() {
+    let resolutions = |text: &str| -> Vec<f64> {
+        table(text, &Vocabulary::scores()).rows.iter().map(|row| row.resolution.log10().round()).collect()
+    };
+    assert_eq!(resolutions(PIG), [-3.0; 7]);
+    assert_eq!(resolutions("0 0.99\n100 0.0052\n101 4.8e-03\n102 0"), [-2.0, -4.0, -4.0, -4.0]);
+    assert_eq!(table("0 62\n20 38", &Vocabulary::scores()).rows[0].resolution, 0.0);
+}
+
+#[test]
+fn wrong_tables_are_passed_on_as_printed() {
+    let pig = Vocabulary::scores();
+    let zeros = table("0 0.000\n20 0.000\n21 0.000", &pig);
+    assert_eq!((zeros.unit, values(&zeros)), (Unit::Shares, vec![0.0; 3]));
+    assert!(values(&table("0 -nan\n20 nan\n21 NaN", &pig)).iter().all(|value| value.is_nan()));
+    assert_eq!(values(&table("0 1.25\n20 -0.25\n21 inf", &pig)), [1.25, -0.25, f64::INFINITY]);
+    assert_eq!(values(&table("Score\tEstimated Probability\n0\t1.000000\n", &pig)), [1.0]);
+    let off_the_board = table(&joined(-1..50, "\n", |k| format!("{k} 0.02")), &board());
+    assert_eq!((off_the_board.rows[0].outcome, off_the_board.rows.len()), (-1, 51));
+}
+
+#[test]
+fn a_mark_before_three_digits_is_read_by_its_column() {
+    let read = |text: &str| values(&table(text, &Vocabulary::scores()));
+    assert_eq!(read("0: 624,541\n20: 99,713\n21: 950"), [624_541.0, 99_713.0, 950.0]);
+    assert_eq!(read("0;624.541\n20;99.713\n21;950"), [624_541.0, 99_713.0, 950.0]);
+    assert_eq!(read("0\t62,454\n20\t36,700\n21\t0,846"), [62.454, 36.7, 0.846]);
+    assert_eq!(read("0,624\n20,376"), [624.0, 376.0]);
+}
+
+#[test]
+fn repeats_of_one_sample_are_no_rivals() {
+    let pig = Vocabulary::scores();
+    let side_by_side =
+        table("s n p cumulative\n0 625 62.5% 0.625\n20 200 20.0% 0.825\n21 175 17.5% 1.000", &pig);
+    assert_eq!((side_by_side.unit, values(&side_by_side)), (Unit::Counts, vec![625.0, 200.0, 175.0]));
+    assert_eq!(table(&PIG.repeat(2), &pig), table(PIG, &pig));
+    assert_eq!(table(&format!("{PIG}Likeliest:\n0 0.625\n20 0.1"), &pig), table(PIG, &pig));
+    let path = r_vector(&(0..400).map(|step| step * 7 % 40).collect::<Vec<_>>(), 20);
+    assert_eq!(
+        sequence(&format!("{path}\nShares\n{}", squares(|k| format!("{k} 0.025"))), &board()).length,
+        400
+    );
+}
+
+#[test]
+fn rival_columns_and_tables_are_settled_by_an_option() {
+    let columns = format!("square d=4 d=6\n{}", squares(|k| format!("{k} {} {}", 100 + k, 900 - k)));
+    assert_eq!(
+        refusal(&columns, &board()),
+        r#"there are 2 different columns of values on lines 2 to 41; pick one with --column: 1 ("d=4") or 2 ("d=6")"#
+    );
+    for choice in ["2", "d=6", "D6"] {
+        assert_eq!(table(&columns, &board().column(Some(choice))).rows[0].value, 900.0);
+    }
+    assert!(refusal(&columns, &board().column(Some("3"))).starts_with("there is no column \"3\""));
+
+    let tables = format!("{PIG}{}", PIG.replace("0.625", "0.525").replace("0.1\n", "0.2\n"));
+    assert!(
+        refusal(&tables, &Vocabulary::scores())
+            .ends_with("--column: 1 for lines 1 to 7 or 2 for lines 8 to 14")
+    );
+    assert_eq!(table(&tables, &Vocabulary::scores().column(Some("2"))).rows[0].value, 0.525);
+}
+
+#[test]
+fn a_top_three_is_too_few() {
+    for text in ["101524", "[1] 10 24  0", "10 24 0\n0.06 0.03 0.03", "1. JAIL 6.2%\n2. E3 3.2%\n3. GO 3.1%"]
+    {
+        assert_eq!(reading(text, &board()).unwrap().sample, Sample::TooFew, "{text}");
+    }
+}
+
+#[test]
+fn what_cannot_be_read_safely_is_refused_with_its_cause() {
+    for text in ["", "hello\n", "Hold at 20 for 1000 turns"] {
+        assert!(refusal(text, &Vocabulary::scores()).starts_with("no table or list of scores was found"));
+    }
+    let interrupted = squares(|k| format!("{}{k} 0.025", if k == 33 { "Warning!\n" } else { "" }));
+    assert!(refusal(&interrupted, &board()).contains("seems to go on"));
+    let unordered = squares(|k| format!("{} 0.025", long_name(k * 7 % 40)));
+    let why = refusal(&unordered, &board());
+    assert!(why.contains("stands for more than one square"), "{why}");
+    assert!(refusal("[ 0  5 12 ... 31 38  4]", &board()).contains("leaves values out"));
+    assert!(refusal(&format!("{0}NA\n{0}", "0\n7\n15\n".repeat(30)), &board()).starts_with("NaN on line 91"));
+    assert!(refusal(&r_vector(&[0.04; 25], 10), &board()).starts_with("the 25 numbers on lines 1 to 3"));
+}
+
+#[test]
+fn a_path_keeps_its_moves_and_notes_where_r_cut_it_short() {
+    let text = format!(
+        "{}\n [ reached getOption(\"max.print\") -- omitted 2 entries ]",
+        r_vector(&[0, 7, 0, 7, 9, 41], 4)
+    );
+    let path = sequence(&text, &board());
+    let moves: Vec<_> =
+        path.moves.iter().map(|step| (step.from, step.to, step.count, step.first_step)).collect();
+    assert_eq!(moves, [(0, 7, 2, 1), (7, 0, 1, 2), (7, 9, 1, 4), (9, 41, 1, 5)]);
+    assert_eq!((path.length, path.first, path.last, path.counts[&7], path.cut_short), (6, 0, 41, 2, true));
+}
+
+#[test]
+fn states_go_by_name_or_by_number() {
+    let ratings = Vocabulary::named_states(["A+", "A", "A-"]);
+    assert_eq!(values(&table("A- 0.5\nA+ 0.2\nA 0.3", &ratings)), [0.2, 0.3, 0.5]);
+    let outcomes = |text, states| table(text, &states).rows.iter().map(|row| row.outcome).collect::<Vec<_>>();
+    assert_eq!(outcomes("[0.2, 0.3, 0.5]", Vocabulary::named_states(["10", "20", "30"])), [10, 20, 30]);
+    assert_eq!(outcomes("400\n200\n400", Vocabulary::numbered_states(3, 1)), [1, 2, 3]);
+    for text in ["0 1\n400 600", "0 400\n1 600", "0.4 0.6"] {
+        assert_eq!(outcomes(text, Vocabulary::numbered_states(2, 0)), [0, 1], "{text}");
+    }
+}

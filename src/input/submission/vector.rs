@@ -1,0 +1,188 @@
+//! Blocks that are read from left to right: vectors wrapped over lines, and R's tables of alternating lines.
+
+use std::collections::HashSet;
+
+use super::grid::{are_labels, is_tally_of_scores};
+use super::names::resolve;
+use super::numeral::Numeral;
+use super::records::Record;
+use super::table::{adds_up, total};
+use super::vocabulary::{Kind, Vocabulary};
+
+/// A line with more values than this was not wrapped, so the next line is something else.
+const WIDEST_WRAP: usize = 256;
+
+/// Tells which records belong to the vector that a given record starts.
+pub(super) struct Wrapping {
+    width: usize,
+    named: bool,
+    indexed: bool,
+    started: bool,
+    /// The last record was the vector's end, unless it is continued.
+    ended: bool,
+}
+
+impl Wrapping {
+    pub(super) fn of(first: &Record, vocabulary: &Vocabulary) -> Self {
+        let whole_table = first.numbers.len() == vocabulary.size() && is_table(&first.numbers, vocabulary);
+        Self {
+            width: first.cells(),
+            named: first.numbers.is_empty(),
+            indexed: first.index.is_some(),
+            started: false,
+            ended: whole_table,
+        }
+    }
+
+    /// Takes the next record, if it belongs.
+    #[inline]
+    pub(super) fn admits(&mut self, record: &Record) -> bool {
+        let same_kind = if self.named { record.numbers.is_empty() } else { record.names.is_empty() };
+        let follows = match record.index {
+            _ if record.continued || !self.started => true,
+            _ if self.ended || record.has_words() => false,
+            Some(index) => index > 1 || (self.width == 1 && record.cells() == 1),
+            None => !self.indexed && (self.named || (self.width > 2 && !record.after_blank)),
+        };
+        let admitted = same_kind && follows && !record.inner_words;
+        if admitted {
+            let last_line = !self.indexed && !self.named && 2 * record.cells() < self.width;
+            self.ended =
+                (self.ended && !self.started) || record.closed || last_line || self.width > WIDEST_WRAP;
+            self.started = true;
+        }
+        admitted
+    }
+}
+
+/// Whether a vector has a value for each outcome in turn, and is not a sequence of outcomes.
+pub(super) fn is_table(values: &[Numeral], vocabulary: &Vocabulary) -> bool {
+    let is_outcome = |value: &&Numeral| value.whole().is_some_and(|whole| vocabulary.is_near(whole));
+    let outcomes = values.iter().filter(is_outcome).count();
+    let fractional = values.iter().filter(|value| value.whole().is_none() && value.value.is_finite()).count();
+    match vocabulary.kind {
+        Kind::Scores => {
+            let shares = fractional >= 2 && (adds_up(values) || values.len() >= 7);
+            shares
+                || (fractional == 0 && values.len() >= 7 && total(values) > 0.0 && is_tally_of_scores(values))
+        }
+        // A path of just that length would start on GO.
+        Kind::Squares if values.len().abs_diff(vocabulary.size()) <= 1 => {
+            outcomes < values.len() || values[0].value != 0.0 || total(values) == 0.0
+        }
+        Kind::Squares => false,
+        Kind::States => values.len() == vocabulary.size(),
+    }
+}
+
+/// The outcomes of a bare vector.
+pub(super) fn positions(values: &[Numeral], vocabulary: &Vocabulary) -> Vec<i64> {
+    let lacks_one = values.len() + 1 == vocabulary.size() && values.iter().all(|value| value.value != 0.0);
+    match vocabulary.kind {
+        Kind::States => vocabulary.outcomes.clone(),
+        _ => (0..)
+            .filter(|&place| !lacks_one || Some(place) != vocabulary.never_visited)
+            .take(values.len())
+            .collect(),
+    }
+}
+
+/// Drops lone numbers around a bare vector, such as n or a timing, if what is left adds up and the whole does not.
+pub(super) fn without_strays<'a>(records: &'a [Record], vocabulary: &Vocabulary) -> &'a [Record] {
+    let values =
+        |records: &[Record]| -> Vec<Numeral> { records.iter().flat_map(|row| row.numbers.clone()).collect() };
+    let cells: usize = records.iter().map(Record::cells).sum();
+    let could_be_table = vocabulary.kind == Kind::Scores || cells <= vocabulary.size() + 4;
+    if !could_be_table || cells <= vocabulary.size() || adds_up(&values(records)) {
+        return records;
+    }
+    let trimmed = |(before, after): (usize, usize)| {
+        let kept = records.get(before..records.len().checked_sub(after)?)?;
+        let strays = [values(&records[..before]), values(&records[records.len() - after..])].concat();
+        let kept_values = values(kept);
+        let is_their_total =
+            |stray: &Numeral| (stray.value - total(&kept_values)).abs() <= 1.0 && stray.value > 50.0;
+        let complete = adds_up(&kept_values) || strays.iter().any(is_their_total);
+        (strays.len() == before + after && complete && is_table(&kept_values, vocabulary)).then_some(kept)
+    };
+    [(1, 0), (0, 1), (1, 1), (2, 0), (0, 2), (2, 1), (1, 2), (2, 2)]
+        .into_iter()
+        .find_map(trimmed)
+        .unwrap_or(records)
+}
+
+/// The outcomes that records name, if they could be the labels of a table.
+pub(super) fn labels<'a>(
+    records: impl Iterator<Item = &'a Record> + Clone,
+    vocabulary: &Vocabulary,
+) -> Option<Vec<i64>> {
+    if records.clone().all(|record| record.numbers.is_empty()) {
+        return resolve(&records.flat_map(|record| record.names.clone()).collect::<Vec<_>>(), vocabulary);
+    }
+    let mut seen = HashSet::new();
+    let numbers = records.flat_map(|record| &record.numbers);
+    let labels: Vec<i64> =
+        numbers.map(|number| number.whole().filter(|&label| seen.insert(label))).collect::<Option<_>>()?;
+    are_labels(&labels, vocabulary).then_some(labels)
+}
+
+/// A table whose lines are labels and values by turns.
+pub(super) struct Alternating {
+    pub(super) records: usize,
+    /// Nothing if the labels are names that do not settle their outcomes.
+    pub(super) labels: Option<Vec<i64>>,
+    pub(super) values: Vec<Numeral>,
+}
+
+impl Alternating {
+    pub(super) fn find(view: &[Record], vocabulary: &Vocabulary) -> Option<Self> {
+        let first = view.first()?;
+        let (named, width) = (first.numbers.is_empty(), first.cells());
+        if width < if named || vocabulary.size() == 2 { 2 } else { 3 } {
+            return None;
+        }
+        let mut seen = HashSet::new();
+        let mut is_pair = |above: &Record, below: &Record| {
+            let plain = |record: &Record| !record.inner_words && !record.continued && record.index.is_none();
+            (plain(above) && plain(below) && below.names.is_empty() && above.cells() == below.cells())
+                && if named { above.numbers.is_empty() } else { above.names.is_empty() }
+                && above.numbers.iter().all(|number| number.whole().is_some_and(|label| seen.insert(label)))
+        };
+        let mut records = 0;
+        while let [above, below, ..] = &view[records..]
+            && above.cells() <= width + width / 2
+            && (records == 0
+                || !(above.after_blank && above.names.first().is_some_and(|name| first.names.contains(name))))
+            && is_pair(above, below)
+            && (named || above.numbers.iter().any(|label| vocabulary.is_near(label.value as i64)))
+        {
+            records += 2;
+            if 2 * above.cells() < width {
+                break;
+            }
+        }
+        let block = view.get(..records).filter(|block| !block.is_empty())?;
+        let values: Vec<Numeral> =
+            block.iter().skip(1).step_by(2).flat_map(|row| row.numbers.clone()).collect();
+        let labels = labels(block.iter().step_by(2), vocabulary);
+        if !named {
+            // Two lines of a path, or two rows of counts, can pass for this. A table is sorted, and then ends.
+            let counts = || values.iter().map(|value| value.value);
+            let sorted = labels.as_ref()?.is_sorted() || counts().is_sorted() || counts().rev().is_sorted();
+            let goes_on = |next: &Record| {
+                next.numbers.len() == width
+                    && !next.has_words()
+                    && !next.after_blank
+                    && next.numbers != first.numbers
+            };
+            let fractional = values.iter().any(|value| value.whole().is_none());
+            let unlike_outcomes =
+                vocabulary.kind != Kind::Scores && counts().any(|count| !vocabulary.is_near(count as i64));
+            let ends = records > 2 || !view.get(records).is_some_and(goes_on);
+            if !(ends && (fractional || sorted || unlike_outcomes)) {
+                return None;
+            }
+        }
+        Some(Self { records, labels, values })
+    }
+}
