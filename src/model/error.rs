@@ -44,6 +44,11 @@ impl Error {
         Self { remedy: Some(remedy.into()), ..self }
     }
 
+    /// Says which key, option or part of the input the cause is about.
+    pub(crate) fn about(self, subject: impl fmt::Display) -> Self {
+        Self { cause: format!("{subject}: {}", self.cause), ..self }
+    }
+
     /// Lines count from 1.
     pub(crate) fn at_line(self, line: u64) -> Self {
         Self { line: Some(line), ..self }
@@ -79,17 +84,22 @@ impl Error {
     pub fn remedy(&self) -> Option<&str> {
         self.remedy.as_deref()
     }
+
+    /// The cause, after its file and line.
+    pub(crate) fn located_cause(&self) -> String {
+        let place = match (&self.file, self.line) {
+            (Some(file), Some(line)) => format!("{file}, line {line}: "),
+            (Some(file), None) => format!("{file}: "),
+            (None, Some(line)) => format!("line {line}: "),
+            (None, None) => String::new(),
+        };
+        place + &self.cause
+    }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (&self.file, self.line) {
-            (Some(file), Some(line)) => write!(f, "{file}, line {line}: ")?,
-            (Some(file), None) => write!(f, "{file}: ")?,
-            (None, Some(line)) => write!(f, "line {line}: ")?,
-            (None, None) => {}
-        }
-        f.write_str(&self.cause)?;
+        f.write_str(&self.located_cause())?;
         self.remedy.as_ref().map_or(Ok(()), |remedy| write!(f, "\nhelp: {remedy}"))
     }
 }

@@ -3,6 +3,8 @@
 use std::fmt::{Debug, Display};
 use std::ops::{Add, AddAssign, Div, Mul, Sub};
 
+use dashu_int::ops::Gcd;
+use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
 use super::Fraction;
@@ -94,5 +96,18 @@ impl Arithmetic for Fraction {
 
     fn is_zero(&self) -> bool {
         self.0.is_zero()
+    }
+
+    /// Reduces once, at the end: the terms' denominators mostly share their factors, so a common
+    /// multiple is cheap, while each reduction takes quadratic time.
+    fn total<'a>(terms: impl IntoIterator<Item = &'a Self>) -> Self {
+        let (mut top, mut bottom) = (IBig::ZERO, UBig::ONE);
+        for Self(term) in terms {
+            let shared = (&bottom).gcd(term.denominator());
+            let widening = term.denominator() / &shared;
+            top = top * &widening + term.numerator() * (&bottom / shared);
+            bottom *= widening;
+        }
+        Self(RBig::from_parts(top, bottom))
     }
 }
