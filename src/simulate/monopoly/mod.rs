@@ -1,0 +1,120 @@
+//! A token's walk round the board: one long game, many short ones, or one path step by step.
+
+mod fast;
+mod pile;
+mod player;
+mod roll;
+mod tables;
+
+pub(crate) use player::Player;
+#[cfg(test)]
+pub(crate) use roll::{Token, play_roll};
+
+use rand::seq::SliceRandom;
+
+use self::fast::Lanes;
+use self::tables::Tables;
+use super::splice::{LANES, Walk, long_path};
+use super::{RunSums, Stream, Streams, in_batches};
+use crate::model::{Deck, DeckRule, Monopoly, Per, Sampling, Tally};
+
+/// Rolls that a batch of short games should hold, to be worth its set-up.
+const ROLLS_IN_A_BATCH: u64 = 1 << 20;
+
+/// The game with an order for each cycled deck that was left to a shuffle.
+pub(crate) fn deal(game: &Monopoly, stream: &mut Stream) -> Monopoly {
+    let mut dealt = game.clone();
+    for deck in Deck::BOTH.into_iter().filter(|_| game.deck_rule == DeckRule::Cycled) {
+        let mut cards = game.board.cards(deck).to_vec();
+        cards.shuffle(stream);
+        dealt.orders[deck as usize].get_or_insert(cards);
+    }
+    dealt
+}
+
+/// The squares of one game, from GO on, by the plain simulator.
+pub(crate) fn path(game: &Monopoly, steps: usize, stream: &mut Stream) -> Vec<usize> {
+    let mut player = Player::new(game, stream);
+    let counted = std::iter::repeat_with(|| player.roll(game, stream)).filter(|roll| roll.counts(game));
+    std::iter::once(0).chain(counted.map(|roll| roll.token.square).take(steps)).collect()
+}
+
+/// The visits to each square in each of the games of `sampling`, on the fast path.
+pub(crate) fn simulate(game: &Monopoly, sampling: &Sampling, streams: &mut Streams) -> RunSums {
+    let simulator = Simulator::new(game);
+    let mut sums = RunSums::empty(game.board.size());
+    if sampling.runs >= LANES as u64 && sampling.samples < 1 << 26 {
+        return simulator.short_games(sampling, streams).unwrap_or(sums);
+    }
+    for _ in 0..sampling.runs {
+        let player = Player::new(game, &mut streams.fresh());
+        sums.add_run(long_path(&simulator, player, sampling, streams).0);
+    }
+    sums
+}
+
+/// A game with its look-up tables.
+pub(crate) struct Simulator<'a> {
+    game: &'a Monopoly,
+    tables: Tables,
+}
+
+impl<'a> Simulator<'a> {
+    pub(crate) fn new(game: &'a Monopoly) -> Self {
+        Self { game, tables: Tables::new(game) }
+    }
+
+    /// Lanes that are ready to play new games.
+    pub(crate) fn lanes(&self, mut stream: Stream) -> Lanes<'_> {
+        Lanes::new(&self.tables, &Player::new(self.game, &mut stream), stream)
+    }
+
+    fn short_games(&self, sampling: &Sampling, streams: &mut Streams) -> Option<RunSums> {
+        let (steps, squares) = (sampling.samples, self.game.board.size());
+        let play = |games: u64, stream| {
+            let (mut lanes, mut sums) = (self.lanes(stream), RunSums::empty(squares));
+            let mut visits = [[0u32; 256]; LANES];
+            while sums.runs < games {
+                lanes.play_games(steps, self.game.per == Per::Roll, |lane, ending| {
+                    let count = &mut visits[lane][usize::from(ending.counted_as)];
+                    *count = count.wrapping_add(1);
+                });
+                for visits in visits.iter_mut().take((games - sums.runs) as usize) {
+                    sums.add_run(visits[..squares].iter_mut().map(|count| std::mem::take(count).into()));
+                }
+            }
+            sampling.report_progress(games * steps);
+            sums
+        };
+        let games_in_a_batch = ROLLS_IN_A_BATCH.div_ceil(steps).next_multiple_of(LANES as u64);
+        in_batches(sampling.runs, games_in_a_batch, streams, play, RunSums::merged)
+    }
+}
+
+impl Walk for Simulator<'_> {
+    type State = Player;
+
+    fn outcomes(&self) -> usize {
+        self.game.board.size()
+    }
+
+    fn step(&self, player: &mut Player, stream: &mut Stream) -> Option<usize> {
+        let roll = player.roll(self.game, stream);
+        roll.counts(self.game).then_some(roll.token.square)
+    }
+
+    fn renewal(&self, player: &Player) -> Option<u64> {
+        player.renewal()
+    }
+
+    fn race(&self, from: &Player, rolls: u64, stream: &mut Stream) -> [(Player, Tally); LANES] {
+        let mut lanes = Lanes::new(&self.tables, from, stream.clone());
+        let mut visits = [[0u32; 256]; LANES];
+        lanes.roll(rolls, |lane, ending| visits[lane][usize::from(ending.counted_as)] += 1);
+        *stream = lanes.stream;
+        let mut tallies = visits
+            .iter()
+            .map(|visits| Tally(visits[..self.outcomes()].iter().map(|&count| count.into()).collect()));
+        lanes.players.map(|player| (player, tallies.next().unwrap_or_default()))
+    }
+}
