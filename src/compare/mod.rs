@@ -1,0 +1,115 @@
+//! Holds a sample against what a correct simulator would give.
+//!
+//! Our own simulator and a student's table go through the same code. An [`Expectation`] says where the
+//! counts should fall and how they scatter, an [`Observation`] says where they fell, and a [`Fit`]
+//! says how surprising that is.
+
+mod comparison;
+mod correlated;
+mod fit;
+mod multinomial;
+pub(crate) mod tails;
+
+pub use comparison::Comparison;
+pub(crate) use fit::Fit;
+
+use nalgebra::DMatrix;
+
+use self::correlated::Correlated;
+use crate::model::Tally;
+
+/// Outcomes are pooled until they expect this many samples. Below it, the far tail of a count is much
+/// heavier than the chi-square distribution allows for.
+const LEAST_EXPECTED: f64 = 20.0;
+
+/// Counts by outcome, as far as they are known.
+#[derive(Clone, Debug)]
+pub(crate) struct Observation {
+    pub(crate) counts: Vec<f64>,
+    /// How far each true count may be from the one given, because a share was printed rounded.
+    pub(crate) rounding: Vec<f64>,
+}
+
+impl Observation {
+    /// Counts that were not rounded.
+    pub(crate) fn exactly(counts: Vec<f64>) -> Self {
+        Self { rounding: vec![0.0; counts.len()], counts }
+    }
+
+    fn at(&self, outcome: usize) -> (f64, f64) {
+        self.counts.get(outcome).map_or((0.0, 0.0), |&count| (count, self.rounding[outcome]))
+    }
+
+    /// The count of several outcomes together, and its rounding.
+    fn pooled(&self, outcomes: &[usize]) -> (f64, f64) {
+        outcomes
+            .iter()
+            .map(|&outcome| self.at(outcome))
+            .fold((0.0, 0.0), |sum, one| (sum.0 + one.0, sum.1 + one.1))
+    }
+}
+
+impl From<&Tally> for Observation {
+    fn from(tally: &Tally) -> Self {
+        Self::exactly(tally.counts().iter().map(|&count| count as f64).collect())
+    }
+}
+
+/// The shares that a correct simulator gives on average, and how they scatter.
+#[derive(Clone, Debug)]
+pub(crate) struct Expectation {
+    pub(crate) shares: Vec<f64>,
+    pub(crate) samples: f64,
+    /// The covariance of the shares, unless the samples are independent.
+    covariance: Option<DMatrix<f64>>,
+}
+
+impl Expectation {
+    /// Independent samples, such as Pig turns.
+    pub(crate) fn independent(shares: Vec<f64>, samples: f64) -> Self {
+        Self { shares, samples, covariance: None }
+    }
+
+    /// Visits along paths. `covariance` is that of the shares in a sample of this size.
+    pub(crate) fn correlated(shares: Vec<f64>, covariance: DMatrix<f64>, samples: f64) -> Self {
+        Self { shares, samples, covariance: Some(covariance) }
+    }
+
+    /// The standard deviation of one outcome's share.
+    pub(crate) fn std_error(&self, outcome: usize) -> f64 {
+        let variance = match (self.shares.get(outcome), &self.covariance) {
+            (None, _) => 0.0,
+            (Some(_), Some(covariance)) => covariance[(outcome, outcome)],
+            (Some(share), None) => share * (1.0 - share) / self.samples,
+        };
+        variance.max(0.0).sqrt()
+    }
+
+    /// For each outcome, the mean squared distance of its share from `exact`.
+    pub(crate) fn squared_errors(&self, exact: &[f64]) -> Vec<f64> {
+        (0..exact.len())
+            .map(|at| self.std_error(at).powi(2) + (self.shares[at] - exact[at]).powi(2))
+            .collect()
+    }
+
+    /// The first outcome that was seen although it cannot occur.
+    pub(crate) fn impossible(&self, observed: &Observation) -> Option<usize> {
+        let cannot_occur = |outcome: usize| self.shares.get(outcome).is_none_or(|&share| share <= 0.0);
+        (0..observed.counts.len()).find(|&outcome| observed.counts[outcome] > 0.0 && cannot_occur(outcome))
+    }
+
+    /// Tests all the outcomes at once. `None` if there are too few samples for a test that keeps its
+    /// false-alarm rate.
+    pub(crate) fn test(&self, observed: &Observation) -> Option<Fit> {
+        let fit = match &self.covariance {
+            None => Some(multinomial::test(&self.shares, self.samples, observed)),
+            Some(_) => self.whitening(&observed.rounding).map(|whitening| whitening.test(observed)),
+        };
+        self.impossible(observed).map_or(fit, |_| Some(Fit::IMPOSSIBLE))
+    }
+
+    /// The test of correlated visits, prepared for many tables that share one rounding.
+    pub(crate) fn whitening(&self, rounding: &[f64]) -> Option<Correlated> {
+        Correlated::new(&self.shares, self.covariance.as_ref()?, self.samples, rounding)
+    }
+}
