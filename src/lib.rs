@@ -2,14 +2,30 @@
 
 #![warn(missing_docs)]
 
+#[cfg(feature = "cli")]
+mod cli;
+mod compare;
+mod diagnose;
 mod exact;
 #[cfg(feature = "cli")]
 mod grade;
 mod input;
 mod model;
 #[cfg(feature = "cli")]
+mod present;
+#[cfg(feature = "cli")]
 mod report;
+mod simulate;
 mod study;
 
-pub use model::{Chain, Error, ErrorKind, Finding, Fraction, Number, Result, Status, Undetectable, Verdict};
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use cli::main as command_line;
+pub use compare::Comparison;
+pub use model::{
+    BackThree, Board, Chain, DeckRule, Distribution, Doubles, Error, ErrorKind, Finding, Fraction, Jail,
+    Monopoly, Number, Per, Pig, Result, Salary, Sampling, Status, Tally, Undetectable, Verdict,
+};
 pub use study::chain::*;
+pub use study::converge::{Convergence, ErrorAt};
+pub use study::monopoly::{Games, GamesComparison, Opening};

@@ -1,1 +1,5 @@
-fn main() {}
+//! The `longrun` command.
+
+fn main() -> std::process::ExitCode {
+    longrun::command_line()
+}

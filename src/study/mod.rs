@@ -1,3 +1,10 @@
-//! One file a question.
+//! One file a question. Each joins the exact side, the simulator and the comparison, and returns
+//! typed results.
 
 pub(crate) mod chain;
+pub(crate) mod converge;
+pub(crate) mod monopoly;
+mod pig;
+
+#[cfg(test)]
+mod cross_check;

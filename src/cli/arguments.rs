@@ -1,0 +1,148 @@
+//! The verbs and models of `longrun VERB MODEL [options]`, with their help.
+
+use clap::{Parser, Subcommand};
+
+use super::chain::ChainArgs;
+use super::check::CheckArgs;
+use super::grade::GradeArgs;
+use super::money::{CourseArgs, DuelsArgs, MoneyArgs};
+use super::monopoly::MonopolyArgs;
+use super::options::Options;
+use super::pig::PigArgs;
+
+const EXAMPLES: &str = "\
+Examples:
+  longrun compare monopoly                     exact and simulated, side by side
+  longrun compare pig --hold 20 -n 1e9         a billion turns of Pig
+  longrun solve chain weather.csv --fractions  your own chain, in fractions
+  longrun check pig output.txt -n 1e6          is this simulator right?
+  longrun grade pig submissions --execute      build, run and judge a class
+  longrun assignment monopoly -o key.html      the whole answer key
+
+Exit codes: 0 consistent, 1 inconsistent, 2 bad input, 3 inconclusive, 4 unreadable";
+
+/// Solves Markov chains exactly, simulates them, and reports how far the simulation is from the truth.
+#[derive(Parser)]
+#[command(name = "longrun", version, after_help = EXAMPLES, max_term_width = 100, subcommand_value_name = "VERB")]
+#[command(subcommand_help_heading = "Verbs", disable_help_subcommand = true)]
+pub(super) struct Arguments {
+    #[command(subcommand)]
+    pub(super) command: Command,
+    #[command(flatten)]
+    pub(super) options: Options,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// The exact answer
+    #[command(after_help = "Examples:
+  longrun solve pig --hold 25 --fractions
+  longrun solve monopoly --sides 4
+  longrun solve chain board.csv --target 100")]
+    Solve {
+        #[command(subcommand)]
+        model: Model,
+    },
+    /// The Monte Carlo estimate; with --path, one game step by step
+    #[command(after_help = "Examples:
+  longrun simulate pig -n 1e8 --seed 7
+  longrun simulate monopoly --deck cycled -n 1e4 -k 1000
+  longrun simulate money --group Blue --path")]
+    Simulate {
+        #[command(subcommand)]
+        model: Model,
+    },
+    /// Exact and simulated side by side, with the error and a verdict
+    #[command(after_help = "Examples:
+  longrun compare monopoly
+  longrun compare pig --hold 20 -n 1e9
+  longrun compare duels -n 25 -o standings.html")]
+    Compare {
+        #[command(subcommand)]
+        model: Model,
+    },
+    /// The error at growing sample sizes, against the error that theory predicts
+    #[command(after_help = "Examples:
+  longrun converge monopoly -n 1e8
+  longrun converge pig -o convergence.svg")]
+    Converge {
+        #[command(subcommand)]
+        model: Model,
+    },
+    /// The transition matrix as .csv, .mtx, .tra or .dot; as .toml, a starter for --rules
+    #[command(after_help = "Examples:
+  longrun export pig -o pig.csv
+  longrun export monopoly -o rules.toml")]
+    Export {
+        #[command(subcommand)]
+        model: Exported,
+    },
+    /// A verdict on someone else's simulator
+    #[command(after_help = "Examples:
+  longrun check pig output.txt --hold 20 -n 1e6
+  longrun check monopoly path.txt --sides 6
+  longrun check monopoly hw3.R --execute")]
+    Check(CheckArgs),
+    /// A verdict for every student in a folder
+    #[command(after_help = "Examples:
+  longrun grade pig outputs --hold 20 -n 1e6
+  longrun grade monopoly submissions --execute --feedback feedback")]
+    Grade(GradeArgs),
+    /// A course assignment in full
+    #[command(after_help = "Examples:
+  longrun assignment pig
+  longrun assignment monopoly -o key.html")]
+    Assignment {
+        #[command(subcommand)]
+        course: Assignment,
+    },
+    /// A script that completes longrun's arguments in a shell
+    #[command(
+        after_help = "Example:\n  longrun completions bash > ~/.local/share/bash-completion/completions/longrun"
+    )]
+    Completions { shell: clap_complete::Shell },
+}
+
+/// The verbs that ask a model a question.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Verb {
+    Solve,
+    Simulate,
+    Compare,
+    Converge,
+}
+
+#[derive(Subcommand)]
+#[command(subcommand_value_name = "MODEL", subcommand_help_heading = "Models")]
+pub(super) enum Model {
+    /// The score of one hold-at-N turn of Pig
+    Pig(PigArgs),
+    /// Where a token rests on the Monopoly board
+    Monopoly(MonopolyArgs),
+    /// What a walk round the board earns and pays, for each colour of hotels
+    Money(MoneyArgs),
+    /// Who ends richer when two players each own one colour
+    Duels(DuelsArgs),
+    /// Your own Markov chain, from a file
+    Chain(ChainArgs),
+}
+
+#[derive(Subcommand)]
+#[command(subcommand_value_name = "MODEL", subcommand_help_heading = "Models")]
+pub(super) enum Exported {
+    /// One hold-at-N turn of Pig
+    Pig(PigArgs),
+    /// A token's walk round the Monopoly board
+    Monopoly(MonopolyArgs),
+    /// Your own chain, in another format
+    Chain(ChainArgs),
+}
+
+#[derive(Subcommand)]
+#[command(subcommand_value_name = "MODEL", subcommand_help_heading = "Models")]
+pub(super) enum Assignment {
+    /// The C++ course's dialogue and its output.txt, on srand(333)
+    Pig(PigArgs),
+    /// The R course's whole report
+    Monopoly(CourseArgs),
+}

@@ -1,0 +1,54 @@
+//! A progress bar that appears only on a terminal, and only once the work has taken a second.
+
+use std::io::IsTerminal;
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+
+const QUIET_FOR: Duration = Duration::from_secs(1);
+
+pub(super) struct Progress(ProgressBar);
+
+impl Default for Progress {
+    fn default() -> Self {
+        Self(ProgressBar::hidden().with_style(style("{spinner} working, {elapsed} so far")))
+    }
+}
+
+impl Progress {
+    /// Starts the clock. Until [`Self::expect`] is called, there is a spinner and no bar.
+    pub(super) fn start(&self) {
+        let bar = self.0.clone();
+        let appear = move || {
+            std::thread::sleep(QUIET_FOR);
+            if !bar.is_finished() {
+                bar.set_draw_target(ProgressDrawTarget::stderr());
+                bar.enable_steady_tick(Duration::from_millis(100));
+            }
+        };
+        if std::io::stderr().is_terminal() {
+            // The work can go on without a bar.
+            let _ = std::thread::Builder::new().spawn(appear);
+        }
+    }
+
+    /// Says how many units of work there are.
+    pub(super) fn expect(&self, total: u64) {
+        self.0.set_length(total);
+        self.0.set_style(style("{bar:40} {percent:>3}%, {eta} left"));
+    }
+
+    /// A function to call with each batch of units that is done.
+    pub(super) fn counter(&self) -> impl Fn(u64) + Send + Sync + 'static {
+        let bar = self.0.clone();
+        move |done| bar.inc(done)
+    }
+
+    pub(super) fn finish(&self) {
+        self.0.finish_and_clear();
+    }
+}
+
+fn style(template: &str) -> ProgressStyle {
+    ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar())
+}

@@ -1,0 +1,51 @@
+//! Reads the values of options. Each refusal gives the allowed range.
+
+use std::ops::RangeInclusive;
+
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+
+use crate::model::prose::grouped;
+use crate::model::{Choice, Fraction, limits};
+
+/// A whole number in a range, written as `1000000`, `1e6`, `1_000_000` or `1,000,000`.
+pub(super) fn whole(
+    range: RangeInclusive<u64>,
+) -> impl Fn(&str) -> Result<u64, String> + Clone + Send + Sync {
+    move |text| {
+        // A comma anywhere else is more likely a decimal comma than a separator.
+        let in_threes = text.split(',').skip(1).all(|group| group.len() == 3);
+        let number = text.replace(['_', ','], "").parse::<Fraction>().ok().filter(|_| in_threes);
+        (number.and_then(|number| number.to_string().parse().ok()).filter(|number| range.contains(number)))
+            .ok_or_else(|| {
+                format!("use a whole number from {} to {}", grouped(range.start()), grouped(range.end()))
+            })
+    }
+}
+
+pub(super) fn alpha(text: &str) -> Result<f64, String> {
+    let alpha = text.parse().ok().and_then(|alpha| limits::alpha(alpha).ok());
+    alpha.ok_or_else(|| "use a false-alarm rate above 0 and below 1, such as 0.001".into())
+}
+
+/// One of a rule's values, each with its meaning in the help.
+pub(super) fn choice<T: Choice + Default>() -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(T::all().map(|value| PossibleValue::new(value.name()).help(value.meaning())))
+        .map(|name| T::all().find(|value| value.name() == name).unwrap_or_default())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn whole_numbers_are_read_exactly_or_refused() {
+        let read = whole(1..=u64::MAX);
+        for text in ["2500000", "2.5e6", "2_500_000", "2,500,000", "25E5"] {
+            assert_eq!(read(text), Ok(2_500_000));
+        }
+        assert_eq!(read("18446744073709551615"), Ok(u64::MAX));
+        for text in ["", "0", "-1", "1.5", "1,5", "1e20", "1e999999999", "many", "NaN"] {
+            assert!(read(text).is_err(), "{text}");
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! Judges a sample of a user's own chain.

@@ -1,0 +1,10 @@
+//! Judges one sample from someone else's simulator, and says what is wrong with it.
+//!
+//! The evidence is taken in order: plain checks, a replay, a test against each accepted reading of the
+//! rules, the known mistakes, and last what the sample was too small to show. One reading that fits is
+//! enough, since a validator that fails correct work is worse than none.
+
+pub(crate) mod chain;
+mod judgement;
+
+pub(crate) use judgement::{Claim, Evidence, Judge, Judgement};

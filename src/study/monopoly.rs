@@ -1,0 +1,218 @@
+//! Where a token rests on the Monopoly board: solved, simulated and compared.
+
+use super::converge::Convergence;
+use crate::compare::{Comparison, Expectation};
+use crate::exact::monopoly::{Blueprint, ShuffleGap, Walk};
+use crate::exact::visits::Visits;
+use crate::model::limits::{PATH_STEPS, SAMPLES, within};
+use crate::model::{
+    Chain, DeckRule, Distribution, Error, Fraction, Monopoly, Number, Result, Sampling, Tally,
+};
+use crate::simulate::{self, Streams};
+
+/// The exact shares of the squares over the first steps of a game, the starting square not counted.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Opening {
+    /// The expected share of each square.
+    pub shares: Distribution,
+    /// The standard deviation of each share from game to game.
+    pub run_sd: Vec<f64>,
+    /// False for long games with cycled decks, where `run_sd` is right only to first order in 1/n.
+    pub run_sd_is_exact: bool,
+}
+
+/// The visits in one or more simulated games.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Games {
+    /// The visits to each square in all the games together, the starting square not counted.
+    pub tally: Tally,
+    /// The standard deviation of each share from game to game, if there were several.
+    pub run_sd: Option<Vec<f64>>,
+}
+
+/// Simulated games beside the exact answer.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct GamesComparison {
+    /// The game that was played. A single run with cycled decks has them in the order that was dealt.
+    pub game: Monopoly,
+    /// The errors and the verdict. One game is compared with the long run, and several with `opening`.
+    pub comparison: Comparison,
+    /// What theory gives for one game of this length.
+    pub opening: Opening,
+    /// The standard deviation of each share from game to game, if there were several.
+    pub run_sd: Option<Vec<f64>>,
+    /// True where no exact answer exists, because the decks are shuffled anew for each game or each
+    /// pass. The exact values are then those for independent draws, and the verdict allows for that.
+    pub is_reference: bool,
+}
+
+impl Monopoly {
+    /// The long-run share of each square, to nearly full relative precision.
+    ///
+    /// Cycled decks need an order, given or [dealt](Self::dealt). Reshuffled ones have no exact answer.
+    pub fn distribution(&self) -> Result<Distribution> {
+        self.walk()?.long_run()
+    }
+
+    /// The long-run share of each square, as a fraction.
+    pub fn fractions(&self) -> Result<Distribution<Fraction>> {
+        self.walk()?.long_run()
+    }
+
+    /// The game as a chain. A state is a square with a streak of doubles, named like `D3/2`.
+    pub fn chain<P: Number>(&self) -> Result<Chain<P>> {
+        Ok(self.walk()?.named(&Blueprint::new(self), &self.board))
+    }
+
+    /// The expected shares over the first `steps` rolls or turns from GO, and their spread.
+    ///
+    /// ```
+    /// let opening = longrun::Monopoly::default().opening(10_000)?;
+    /// assert!((opening.run_sd[10] - 0.002285).abs() < 1e-6);
+    /// # Ok::<(), longrun::Error>(())
+    /// ```
+    pub fn opening(&self, steps: u64) -> Result<Opening> {
+        let (walk, steps) = (self.walk()?, within("the number of samples", steps, SAMPLES)?);
+        Ok(Opening::from(&walk.visits(&walk.solve()?.shares, steps)?))
+    }
+
+    /// The same game, with a shuffle from `seed` for each cycled deck that has no order yet.
+    ///
+    /// ```
+    /// use longrun::{DeckRule, Monopoly};
+    ///
+    /// let game = Monopoly::default().with_decks(DeckRule::Cycled).dealt(7);
+    /// let gap = game.distribution()?.probability(10) - Monopoly::default().distribution()?.probability(10);
+    /// assert!(gap != 0.0 && gap.abs() < 1e-3);
+    /// # Ok::<(), longrun::Error>(())
+    /// ```
+    pub fn dealt(&self, seed: u64) -> Self {
+        // The game's own streams come from the seed itself.
+        simulate::monopoly::deal(self, &mut Streams::new(!seed).fresh())
+    }
+
+    /// The `steps + 1` squares of one game, starting with GO, for up to 1e7 steps. This is the course's
+    /// `simulate_monopoly(n, d)`.
+    ///
+    /// ```
+    /// let path = longrun::Monopoly::default().path(100, 7)?;
+    /// assert_eq!((path.len(), path[0]), (101, 0));
+    /// # Ok::<(), longrun::Error>(())
+    /// ```
+    pub fn path(&self, steps: u64, seed: u64) -> Result<Vec<usize>> {
+        let steps = within("the number of steps in a path", steps, PATH_STEPS)? as usize;
+        Ok(simulate::monopoly::path(&self.dealt(seed), steps, &mut Streams::new(seed).fresh()))
+    }
+
+    /// Plays games from GO, each with fresh decks, and counts the visits. Their shares are the course's
+    /// `estimate_monopoly`.
+    ///
+    /// ```
+    /// use longrun::{DeckRule, Monopoly, Sampling};
+    ///
+    /// let course = Monopoly::default().with_decks(DeckRule::Cycled);
+    /// let games = course.simulate(&Sampling::new(10_000)?.with_runs(1_000)?.with_seed(7));
+    /// assert_eq!(games.tally.top(1), [10]);
+    /// assert!((games.run_sd.unwrap()[10] - 0.0021).abs() < 0.0002);
+    /// # Ok::<(), longrun::Error>(())
+    /// ```
+    pub fn simulate(&self, sampling: &Sampling) -> Games {
+        let sums = simulate::monopoly::simulate(
+            &self.as_played(sampling),
+            sampling,
+            &mut Streams::new(sampling.seed),
+        );
+        Games { run_sd: sums.run_sd(), tally: sums.tally }
+    }
+
+    /// Simulates, and holds the visits against the exact answer, by the chain's own covariance.
+    pub fn compare(&self, sampling: &Sampling) -> Result<GamesComparison> {
+        let game = self.as_played(sampling);
+        let theory = Theory::of(&game)?;
+        let (opening, expectation) = theory.expect(sampling)?;
+        let exact = if sampling.runs > 1 { opening.shares.clone() } else { theory.long_run() };
+        let Games { tally, run_sd } = game.simulate(sampling);
+        let comparison = Comparison::new(exact, tally, &expectation, sampling.alpha);
+        Ok(GamesComparison { is_reference: !game.has_exact_answer(), game, comparison, opening, run_sd })
+    }
+
+    /// The error at game lengths rising to that of `sampling`.
+    pub fn converge(&self, sampling: &Sampling) -> Result<Convergence> {
+        let game = self.as_played(sampling);
+        let theory = Theory::of(&game)?;
+        let exact = theory.long_run();
+        Convergence::measure(&exact, sampling, |part| {
+            Ok((game.simulate(part).tally, theory.expect(part)?.1.squared_errors(&exact.0)))
+        })
+    }
+
+    /// One run has one order of each cycled deck. Several each shuffle their own.
+    pub(crate) fn as_played(&self, sampling: &Sampling) -> Self {
+        if sampling.runs == 1 { self.dealt(sampling.seed) } else { self.clone() }
+    }
+
+    pub(crate) fn has_exact_answer(&self) -> bool {
+        self.deck_rule == DeckRule::Independent || self.fixed_orders().is_some()
+    }
+
+    fn walk<P: Number>(&self) -> Result<Walk<P>> {
+        match self.deck_rule {
+            _ if self.has_exact_answer() => Ok(Walk::of(self)),
+            DeckRule::Cycled => {
+                Err(Error::invalid("with cycled decks, each order of the cards has its own exact answer")
+                    .help("give the order with --chance and --chest, or have one dealt with --seed"))
+            }
+            _ => {
+                Err(Error::invalid("reshuffled decks have no exact answer here; they can only be simulated")
+                    .help("use `compare`, which sets them beside independent draws, or --deck independent"))
+            }
+        }
+    }
+}
+
+impl From<&Visits> for Opening {
+    fn from(visits: &Visits) -> Self {
+        Self {
+            shares: Distribution(visits.shares.clone()),
+            run_sd: visits.covariance.diagonal().iter().map(|variance| variance.max(0.0).sqrt()).collect(),
+            run_sd_is_exact: visits.covariance_is_exact,
+        }
+    }
+}
+
+/// A game's chain, solved once for any number of sample sizes.
+struct Theory {
+    walk: Walk,
+    by_state: Vec<f64>,
+    /// Present where the chain is only a reference.
+    gap: Option<ShuffleGap>,
+    deck_rule: DeckRule,
+}
+
+impl Theory {
+    fn of(game: &Monopoly) -> Result<Self> {
+        let gap = (!game.has_exact_answer()).then(|| ShuffleGap::new(&Blueprint::new(game))).transpose()?;
+        let walk = Walk::of(game);
+        Ok(Self { by_state: walk.solve()?.shares, walk, gap, deck_rule: game.deck_rule })
+    }
+
+    fn long_run(&self) -> Distribution {
+        self.walk.by_square(&self.by_state)
+    }
+
+    fn expect(&self, sampling: &Sampling) -> Result<(Opening, Expectation)> {
+        let visits = self.walk.visits(&self.by_state, sampling.samples)?;
+        let mut covariance = &visits.covariance / sampling.runs as f64;
+        if let Some(gap) = &self.gap {
+            let shuffles = (self.deck_rule == DeckRule::Cycled).then_some(sampling.runs);
+            covariance += gap.allowance(&visits, shuffles);
+        }
+        Ok((
+            Opening::from(&visits),
+            Expectation::correlated(visits.shares, covariance, sampling.total() as f64),
+        ))
+    }
+}
