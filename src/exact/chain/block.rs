@@ -31,6 +31,53 @@ impl<W> Block<W> {
         let span = self.span(state);
         self.targets[span.clone()].iter().map(|&to| to as usize).zip(&self.rates[span])
     }
+
+    /// The same block with each rate and exit converted, given its state.
+    pub(super) fn map<V>(&self, convert: impl Fn(usize, &W) -> V) -> Block<V> {
+        let mut rates = Vec::with_capacity(self.rates.len());
+        for from in 0..self.states() {
+            rates.extend(self.moves(from).map(|(_, rate)| convert(from, rate)));
+        }
+        let exits = self.exits.iter().enumerate().map(|(state, exit)| convert(state, exit)).collect();
+        Block { row_starts: self.row_starts.clone(), targets: self.targets.clone(), rates, exits }
+    }
+}
+
+impl<W: Clone> Block<W> {
+    /// A closed block of moves `(from, to, rate)`. Each row keeps the order in which its moves come.
+    pub(super) fn of_moves(
+        states: usize,
+        moves: impl Iterator<Item = (usize, usize, W)> + Clone,
+        zero: W,
+    ) -> Self {
+        let mut row_starts = vec![0; states + 1];
+        moves.clone().for_each(|(from, _, _)| row_starts[from + 1] += 1);
+        (0..states).for_each(|state| row_starts[state + 1] += row_starts[state]);
+        let (mut targets, mut rates) = (vec![0; row_starts[states]], vec![zero.clone(); row_starts[states]]);
+        let mut next = row_starts.clone();
+        moves.for_each(|(from, to, rate)| {
+            (targets[next[from]], rates[next[from]]) = (to as u32, rate);
+            next[from] += 1;
+        });
+        Self { row_starts, targets, rates, exits: vec![zero; states] }
+    }
+
+    /// Every move, as `(from, to, rate)`.
+    pub(super) fn all_moves(&self) -> impl Iterator<Item = (usize, usize, W)> + Clone {
+        (0..self.states()).flat_map(|from| self.moves(from).map(move |(to, rate)| (from, to, rate.clone())))
+    }
+
+    /// The moves into each state, as its row.
+    pub(super) fn reversed(&self, zero: W) -> Self {
+        Self::of_moves(self.states(), self.all_moves().map(|(from, to, rate)| (to, from, rate)), zero)
+    }
+}
+
+impl Block<f64> {
+    /// The chance that a state's next step is to another state, or out.
+    pub(super) fn moving(&self, state: usize) -> f64 {
+        self.rates[self.span(state)].iter().sum::<f64>() + self.exits[state]
+    }
 }
 
 impl<P: Number> Block<P> {

@@ -8,7 +8,7 @@ use crate::model::{Chain, Number};
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Classes {
     class_of: Vec<u32>,
-    /// Each state's place among the members of its class.
+    /// Where each state is in `members`.
     places: Vec<u32>,
     /// Class `c` is at `starts[c]..starts[c + 1]` in `members`.
     starts: Vec<u32>,
@@ -59,8 +59,9 @@ impl Classes {
         let mut starts = vec![0];
         sizes.iter().for_each(|size| starts.push(starts[starts.len() - 1] + size));
         let mut members = vec![0; states];
-        for (state, (&class, &place)) in class_of.iter().zip(&places).enumerate() {
-            members[(starts[class as usize] + place) as usize] = state as u32;
+        for (state, (&class, place)) in class_of.iter().zip(&mut places).enumerate() {
+            *place += starts[class as usize];
+            members[*place as usize] = state as u32;
         }
         let (closed, periods) = (Vec::new(), Vec::new());
         Self { class_of, places, starts, members, closed, periods, downstream_first: numbers }
@@ -114,7 +115,8 @@ impl Classes {
 
     /// Where a state stands among the members of `class`, if it is one.
     pub(super) fn place_in(&self, class: usize, state: usize) -> Option<u32> {
-        (self.of(state) == class).then(|| self.places[state])
+        let (place, first) = (self.places[state], self.starts[class]);
+        (first..self.starts[class + 1]).contains(&place).then(|| place - first)
     }
 
     /// Every class, after all those that it leads to.

@@ -7,13 +7,18 @@
 mod block;
 mod classes;
 mod effort;
+mod fast;
 mod fundamental;
 mod long_run;
 mod mixing;
 mod plain;
 mod powers;
 mod reach;
+#[cfg(test)]
+mod samples;
 mod solver;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use classes::{Classes, classes};
 pub(crate) use fundamental::{Fundamental, Passage, fundamental, passage_times, visit_covariance};

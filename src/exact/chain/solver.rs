@@ -1,10 +1,12 @@
 //! The three questions that are asked of a block, and who answers them.
 
+use std::any::Any;
 use std::fmt;
 
 use super::block::Block;
+use super::fast::{Floats, Fractions};
 use super::plain::Plain;
-use crate::model::{Number, Result, prose};
+use crate::model::{Fraction, Number, Result, prose};
 
 /// Answers questions about one block, in numbers of type `P`.
 pub(super) trait Solver<P>: Sync {
@@ -21,7 +23,9 @@ pub(super) trait Solver<P>: Sync {
 
 /// The fastest solver for this type of number.
 pub(super) fn fastest<P: Number>() -> &'static dyn Solver<P> {
-    &Plain
+    // The one place where generic code meets the solvers that are written for one type each.
+    const SOLVERS: [&dyn Any; 2] = [&(&Floats as &dyn Solver<f64>), &(&Fractions as &dyn Solver<Fraction>)];
+    SOLVERS.iter().find_map(|solver| solver.downcast_ref().copied()).unwrap_or(&Plain)
 }
 
 /// How an answer was found. Where classes were solved in different ways, the last of these is named.
@@ -30,6 +34,10 @@ pub(crate) enum Method {
     /// No class needed more than a division.
     Substitution,
     Plain,
+    Line,
+    Dense,
+    Sparse,
+    Lifting,
     /// With the bound on the relative error of every value.
     Iteration(f64),
 }
@@ -55,6 +63,10 @@ impl fmt::Display for Method {
         match self {
             Self::Substitution => f.write_str("substitution"),
             Self::Plain => f.write_str("state elimination"),
+            Self::Line => f.write_str("balance along a line"),
+            Self::Dense => f.write_str("dense state elimination"),
+            Self::Sparse => f.write_str("sparse state elimination"),
+            Self::Lifting => f.write_str("modular elimination and lifting, verified exactly"),
             Self::Iteration(error) => {
                 write!(f, "iteration (relative error under {})", prose::rounded(*error, 1))
             }

@@ -1,0 +1,163 @@
+//! Gauss-Seidel iteration, for blocks that elimination would fill in.
+//!
+//! A small change between sweeps is no evidence of a small error: between weakly linked parts almost
+//! nothing changes. So each method here has evidence of another kind, and gives `None` without it.
+
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use super::super::block::{Block, normalized};
+use super::sweeps::Sweeps;
+
+/// The relative error that is aimed for.
+const TOLERANCE: f64 = 1e-10;
+/// The relative error that rounding is taken to add in one sweep.
+const ROUNDING: f64 = 2.0 * f64::EPSILON;
+/// Values below this are too near underflow to have a relative error.
+const TINY: f64 = 1e-290;
+
+/// The stationary distribution of a closed block, and a bound on its relative error.
+///
+/// Two iterations run side by side, one from a random start. A part of the chain that is slow to exchange
+/// probability with the rest would keep them apart by about 1 / sqrt(states), which is 3e-4 or more. If they
+/// agree to 1e-10 after k sweeps, then, but for a chance of about one in a million, any k sweeps more than
+/// halve any error. No sweep changes more than the one before, so all further sweeps together change no
+/// value by more than 2k times the last change.
+pub(super) fn stationary(block: &Block<f64>, most_sweeps: f64) -> Option<(Vec<f64>, f64)> {
+    let sweeps = Sweeps::new(block, block);
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
+    let start = |state| [1.0, 2.0 * random.random::<f64>()].map(|flow| flow / block.moving(state));
+    let mut visits: Vec<[f64; 2]> = (0..block.states()).map(start).collect();
+    let mut pace = Pace::new(most_sweeps);
+    let mut agreed_after = None;
+    let error = loop {
+        let (mut apart, mut change) = (Ratios::NONE, Ratios::NONE);
+        let watch = |_, [old, _]: [f64; 2], [new, rival]: [f64; 2]| {
+            let scale = (new + TINY).recip();
+            apart.include((rival + TINY) * scale);
+            change.include((old + TINY) * scale);
+        };
+        sweeps.sweep(&mut visits, |_| [0.0; 2], watch);
+        let done = f64::from(pace.sweeps + 1);
+        if apart.spread() <= TOLERANCE {
+            agreed_after.get_or_insert(done);
+        }
+        if let Some(halving) = agreed_after {
+            let error = 2.0 * halving * (change.spread() + ROUNDING);
+            // On a slow chain, rounding may keep the bound above the aim however long it runs.
+            if error <= TOLERANCE || done > 2.0 * halving {
+                break error;
+            }
+        }
+        pace.allows_another(apart.spread()).then_some(())?;
+    };
+    let shares = normalized(visits.into_iter().map(|[visits, _]| visits).collect());
+    is_vouched_for(&shares, error).then_some((shares, error))
+}
+
+fn is_vouched_for(values: &[f64], error: f64) -> bool {
+    error <= 10.0 * TOLERANCE && values.iter().all(|value| value.is_finite())
+}
+
+/// The chance of leaving from each state. A block that starts afresh whenever it is left is closed, and
+/// leaves from each state as often, in the long run, as this one does in one go.
+pub(super) fn departures(block: &Block<f64>, arrivals: &[f64], most_sweeps: f64) -> Option<(Vec<f64>, f64)> {
+    let outside = block.states();
+    let arrived: f64 = arrivals.iter().sum();
+    let leaving = block.exits.iter().enumerate().map(|(from, &exit)| (from, outside, exit));
+    let entering = arrivals.iter().enumerate().map(|(to, arrival)| (outside, to, arrival / arrived));
+    let moves = block.all_moves().chain(leaving).chain(entering).filter(|&(_, _, rate)| rate > 0.0);
+    let (shares, error) = stationary(&Block::of_moves(outside + 1, moves, 0.0), most_sweeps)?;
+    let departures =
+        shares.iter().zip(&block.exits).map(|(share, exit)| share / shares[outside] * exit * arrived);
+    (shares[outside] > TINY / TOLERANCE / TOLERANCE).then(|| (departures.collect(), error))
+}
+
+/// The expected totals for each list of gains, and a bound on their relative error.
+pub(super) fn totals(
+    block: &Block<f64>,
+    gains: &[Vec<f64>],
+    most_sweeps: f64,
+) -> Option<(Vec<Vec<f64>>, f64)> {
+    let sweeps = Sweeps::new(block, &block.reversed(0.0));
+    let solved =
+        gains.iter().map(|list| total(&sweeps, list, &block.exits, most_sweeps / gains.len() as f64));
+    let (totals, errors): (Vec<_>, Vec<_>) = solved.collect::<Option<_>>()?;
+    Some((totals, errors.into_iter().fold(0.0, f64::max)))
+}
+
+/// If, in one sweep, every state gains between `low` and `high` for each unit of probability that leaves,
+/// then so it does in all later sweeps, which only average. What is still to come from a state thus lies
+/// between `low` and `high` times its chance of remaining. The two close in as the block mixes, however
+/// long it takes to leave.
+fn total(sweeps: &Sweeps, gains: &[f64], exits: &[f64], most_sweeps: f64) -> Option<(Vec<f64>, f64)> {
+    // From each state: what the latest sweep gained, its chance of leaving, and the chance of remaining.
+    let mut latest = vec![[0.0, 0.0, 1.0]; gains.len()];
+    let mut totals = vec![0.0; gains.len()];
+    let mut pace = Pace::new(most_sweeps);
+    loop {
+        let mut worth = Ratios::NONE;
+        let added = |state| if pace.sweeps == 0 { [gains[state], exits[state], 0.0] } else { [0.0; 3] };
+        sweeps.sweep(&mut latest, added, |state, _, [gained, left, _]| {
+            totals[state] += gained;
+            worth.include(gained / left);
+        });
+        let bounds = totals.iter().zip(&latest).map(|(total, [_, _, remains])| {
+            (total + worth.low * remains, (worth.high - worth.low) * remains)
+        });
+        let gap = bounds.clone().map(|(least, doubt)| doubt / (least + TINY)).fold(0.0, f64::max);
+        if gap <= TOLERANCE / 2.0 {
+            let totals: Vec<f64> = bounds.map(|(least, _)| least).collect();
+            let error = gap + f64::from(pace.sweeps + 1) * 4.0 * ROUNDING;
+            return is_vouched_for(&totals, error).then_some((totals, error));
+        }
+        pace.allows_another(gap).then_some(())?;
+    }
+}
+
+/// The least and the greatest of some ratios. 0 / 0 is passed over.
+struct Ratios {
+    low: f64,
+    high: f64,
+}
+
+impl Ratios {
+    const NONE: Self = Self { low: f64::INFINITY, high: 0.0 };
+
+    fn include(&mut self, ratio: f64) {
+        self.low = if ratio < self.low { ratio } else { self.low };
+        self.high = if ratio > self.high { ratio } else { self.high };
+    }
+
+    fn spread(&self) -> f64 {
+        (self.high / self.low - 1.0).abs()
+    }
+}
+
+/// Counts sweeps, and gives up early if at their recent pace they would not finish in time.
+struct Pace {
+    sweeps: u32,
+    most_sweeps: f64,
+    /// The gap when half as many sweeps were done.
+    earlier_gap: f64,
+}
+
+impl Pace {
+    fn new(most_sweeps: f64) -> Self {
+        Self { sweeps: 0, most_sweeps, earlier_gap: f64::INFINITY }
+    }
+
+    fn allows_another(&mut self, gap: f64) -> bool {
+        self.sweeps += 1;
+        let sweeps = f64::from(self.sweeps);
+        if self.sweeps.is_power_of_two() {
+            let progress = (std::mem::replace(&mut self.earlier_gap, gap) / gap).ln() / (sweeps / 2.0);
+            let is_in_time =
+                gap <= TOLERANCE || (gap / TOLERANCE).ln() <= progress.max(0.0) * (self.most_sweeps - sweeps);
+            // At first, news of distant states is still on its way, and the pace says little.
+            let is_early = self.sweeps < 32 || sweeps < self.most_sweeps / 256.0;
+            return is_in_time || is_early;
+        }
+        sweeps < self.most_sweeps
+    }
+}

@@ -1,0 +1,23 @@
+//! The fast solvers. Each gives what [`plain`](super::plain) gives, and tests hold them equal.
+//!
+//! There is one elimination: a [`plan`] groups the states into dense [`front`]s, and [`factors`] carries it
+//! out in any [`weight`]. [`floats`] runs it in `f64`, in [`wide`] numbers where those would underflow, or
+//! turns to [`iteration`] where it would fill in. [`fractions`] runs it modulo a prime, in [`residue`]s, and
+//! finds the exact answer by [`lifting`].
+
+mod factors;
+mod floats;
+mod fractions;
+mod front;
+mod iteration;
+mod lifting;
+mod plan;
+mod residue;
+mod sweeps;
+#[cfg(test)]
+mod tests;
+mod weight;
+mod wide;
+
+pub(super) use floats::Floats;
+pub(super) use fractions::Fractions;

@@ -1,0 +1,82 @@
+//! The arithmetic that elimination needs. Subtraction is not part of it.
+
+use std::ops::{Add, Mul, Range};
+
+use nalgebra::DMatrixViewMut;
+
+pub(super) trait Weight: Copy + PartialEq + Add<Output = Self> + Mul<Output = Self> {
+    const ZERO: Self;
+    const ONE: Self;
+    /// About how long a multiplication and an addition take in a large block product.
+    const SECONDS: f64;
+
+    fn reciprocal(self) -> Self;
+
+    /// The sum of the products of two rows.
+    fn dot(left: &[Self], right: &[Self]) -> Self {
+        // Separate sums do not wait for each other, and fit in vector registers.
+        let mut sums = [Self::ZERO; 8];
+        let ((lefts, left_rest), (rights, right_rest)) = (left.as_chunks::<8>(), right.as_chunks::<8>());
+        for (left, right) in lefts.iter().zip(rights) {
+            sums = std::array::from_fn(|lane| sums[lane] + left[lane] * right[lane]);
+        }
+        let rest = left_rest.iter().zip(right_rest).map(|(&left, &right)| left * right);
+        sums.into_iter().chain(rest).fold(Self::ZERO, Add::add)
+    }
+
+    /// Adds to each of the `rows` its entries in the columns `via` times the `pivot_rows`, in the columns
+    /// `to`, which come later. Both hold whole rows of this `width`.
+    fn add_product(
+        rows: &mut [Self],
+        pivot_rows: &[Self],
+        width: usize,
+        via: Range<usize>,
+        to: Range<usize>,
+    ) {
+        add_product_by_rows(rows, pivot_rows, width, via, to);
+    }
+}
+
+pub(super) fn add_multiple<W: Weight>(sums: &mut [W], factor: W, terms: &[W]) {
+    if factor != W::ZERO {
+        sums.iter_mut().zip(terms).for_each(|(sum, &term)| *sum = *sum + factor * term);
+    }
+}
+
+fn add_product_by_rows<W: Weight>(
+    rows: &mut [W],
+    pivot_rows: &[W],
+    width: usize,
+    via: Range<usize>,
+    to: Range<usize>,
+) {
+    for row in rows.chunks_exact_mut(width) {
+        for (pivot, pivot_row) in via.clone().zip(pivot_rows.chunks_exact(width)) {
+            let factor = row[pivot];
+            add_multiple(&mut row[to.clone()], factor, &pivot_row[to.clone()]);
+        }
+    }
+}
+
+impl Weight for f64 {
+    const ZERO: Self = 0.0;
+    const ONE: Self = 1.0;
+    const SECONDS: f64 = 7e-11;
+
+    fn reciprocal(self) -> Self {
+        self.recip()
+    }
+
+    fn add_product(rows: &mut [f64], pivot_rows: &[f64], width: usize, via: Range<usize>, to: Range<usize>) {
+        let count = rows.len() / width;
+        // A matrix product first packs its operands, which thin ones do not repay.
+        if count.min(via.len()).min(to.len()) < 6 {
+            return add_product_by_rows(rows, pivot_rows, width, via, to);
+        }
+        // nalgebra stores by columns, so it sees everything transposed.
+        let pivot_rows = nalgebra::DMatrixView::from_slice(pivot_rows, width, via.len());
+        let mut rows = DMatrixViewMut::from_slice(rows, width, count);
+        let (factors, mut sums) = rows.rows_range_pair_mut(via, to.clone());
+        sums.gemm(1.0, &pivot_rows.rows_range(to), &factors, 1.0);
+    }
+}
