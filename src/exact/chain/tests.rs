@@ -236,7 +236,7 @@ fn work_that_would_take_hours_is_refused() {
     let refusals = [
         after(&oz::<Fraction>(), 1 << 40).err(),
         after(&lattice::<f64>(&[20_000], 1, 1), 1 << 40).err(),
-        long_run(&linked_parts::<Fraction>(1, 8_000, 1)).err(),
+        long_run(&linked_parts::<Fraction>(1, 40_000, 1)).err(),
         fundamental(&lattice::<f64>(&[501], 1, 1)).err(),
     ];
     for refusal in refusals.map(Option::unwrap) {
