@@ -83,14 +83,8 @@ impl Subject {
     pub(super) fn judge(&self, column: Option<&str>, options: &Options) -> Result<Box<dyn Judge>> {
         let claim = Claim { samples: options.samples, runs: options.runs, column: column.map(String::from) };
         match self {
-            Self::Pig(work) => {
-                let _ = work;
-                Err(crate::model::Error::unsure("not built yet"))
-            }
-            Self::Monopoly(work) => {
-                let _ = work;
-                Err(crate::model::Error::unsure("not built yet"))
-            }
+            Self::Pig(work) => Ok(Box::new(work.model.judge(claim)?)),
+            Self::Monopoly(work) => Ok(Box::new(work.model.judge(claim)?)),
             Self::Money(work) => work.model.judge(claim),
             Self::Duels(work) => work.model.judge(claim),
             Self::Chain(work) => work.model.judge(claim),

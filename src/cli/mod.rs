@@ -47,7 +47,9 @@ fn run(command: Command, options: &Options) -> Result<Status> {
         Command::Converge { model } => publish(options, || answer(Verb::Converge, &model, options)),
         Command::Export { model } => export(&model, options).map(|()| Status::Consistent),
         Command::Check(check) => publish(options, || check.run(options)),
-        Command::Grade(grade) => publish(options, || grade.run(options)),
+        // A class has one exit code for anything short of a clean pass.
+        Command::Grade(grade) => publish(options, || grade.run(options))
+            .map(|status| if status == Status::Consistent { status } else { Status::Inconsistent }),
         Command::Assignment { course: Assignment::Pig(pig) } => {
             dialogue::run(&pig, options).map(|()| Status::Consistent)
         }

@@ -8,6 +8,8 @@ use super::arguments::Verb;
 use super::options::{MILLION, Options};
 use super::output::Destination;
 use super::values::{choice, whole};
+use crate::diagnose::Claim;
+use crate::diagnose::monopoly::{MonopolyJudge, Unsettled};
 use crate::input::decode::read_text;
 use crate::model::limits::SIDES;
 use crate::model::{
@@ -109,6 +111,20 @@ impl MonopolyArgs {
                 Ok(present::monopoly::converged(&game, &sampling, &game.converge(&sampling)?))
             }
         }
+    }
+
+    /// The points on which any accepted reading will do, since no option narrows them.
+    pub(super) fn unsettled(&self) -> Unsettled {
+        Unsettled {
+            sides: self.sides.is_none(),
+            deck: self.deck.is_none(),
+            doubles: self.doubles.is_none(),
+            back_three: self.back_three.is_none(),
+        }
+    }
+
+    pub(super) fn judge(&self, claim: Claim) -> Result<MonopolyJudge> {
+        Ok(MonopolyJudge::new(self.game()?, self.unsettled(), claim))
     }
 
     pub(super) fn export(&self, options: &Options) -> Result<()> {

@@ -5,6 +5,8 @@ use clap::Args;
 use super::arguments::Verb;
 use super::options::{MILLION, Options};
 use super::values::whole;
+use crate::diagnose::Claim;
+use crate::diagnose::pig::{LeftOut, PigJudge};
 use crate::model::limits::SIDES;
 use crate::model::{Error, Fraction, Pig, Result};
 use crate::present;
@@ -53,6 +55,14 @@ impl PigArgs {
                 Ok(present::converge::add(present::pig::heading(&pig), &sampling, &pig.converge(&sampling)?))
             }
         }
+    }
+
+    pub(super) fn judge(&self, claim: Claim) -> Result<PigJudge> {
+        Ok(PigJudge::new(
+            self.pig()?,
+            LeftOut { hold: self.hold.is_none(), sides: self.sides.is_none() },
+            claim,
+        ))
     }
 
     pub(super) fn export(&self, options: &Options) -> Result<()> {

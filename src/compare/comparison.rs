@@ -106,16 +106,16 @@ fn judge(tally: &Tally, expectation: &Expectation, alpha: f64) -> Verdict {
 impl Verdict {
     /// The verdict of a test, in plain words.
     pub(crate) fn of_test(p_value: f64, alpha: f64) -> Self {
+        Self::worded(if p_value >= alpha { Status::Consistent } else { Status::Inconsistent }, p_value)
+    }
+
+    pub(crate) fn worded(status: Status, p_value: f64) -> Self {
         let how_often = match p_value {
             0.01.. => format!("{:.0}% of the time", 100.0 * p_value),
             1e-9.. => format!("once in {} runs", rounded(1.0 / p_value, 2)),
             _ => "less than once in a billion runs".into(),
         };
-        let (status, agrees) = if p_value >= alpha {
-            (Status::Consistent, "agrees")
-        } else {
-            (Status::Inconsistent, "disagrees")
-        };
+        let agrees = if status == Status::Consistent { "agrees" } else { "disagrees" };
         let summary = format!(
             "The simulation {agrees} with the exact answer: a correct one strays this far {how_often}."
         );

@@ -26,6 +26,11 @@ impl Fit {
         if self.freedom < 1.0 { 1.0 } else { chi_square_below(farthest / scatter, self.freedom) }
     }
 
+    /// The samples that it takes, at [`Self::WANTED_POWER`], to see an event that has this chance in each.
+    pub(crate) fn samples_to_see(chance: f64) -> f64 {
+        if chance > 0.0 { -(1.0 - Self::WANTED_POWER).ln() / chance } else { f64::INFINITY }
+    }
+
     /// For the fit of a wrong simulator's *average* counts: the chance that its sample is rejected.
     pub(crate) fn power(&self, alpha: f64) -> f64 {
         power(self.statistic, self.freedom.max(1.0), chi_square_limit(alpha, self.freedom.max(1.0)))

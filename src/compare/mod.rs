@@ -11,11 +11,11 @@ mod multinomial;
 pub(crate) mod tails;
 
 pub use comparison::Comparison;
+pub(crate) use correlated::Correlated;
 pub(crate) use fit::Fit;
 
 use nalgebra::DMatrix;
 
-use self::correlated::Correlated;
 use crate::model::Tally;
 
 /// Outcomes are pooled until they expect this many samples. Below it, the far tail of a count is much
@@ -106,6 +106,19 @@ impl Expectation {
             Some(_) => self.whitening(&observed.rounding).map(|whitening| whitening.test(observed)),
         };
         self.impossible(observed).map_or(fit, |_| Some(Fit::IMPOSSIBLE))
+    }
+
+    /// The same, with each impossible outcome as common as the average one. Under it, a sample that has
+    /// such outcomes is at a finite distance, so that its explanations can be ranked.
+    pub(crate) fn with_every_outcome_possible(&self) -> Self {
+        let (mut softened, average) = (self.clone(), 1.0 / self.shares.len() as f64);
+        for outcome in (0..self.shares.len()).filter(|&outcome| self.shares[outcome] <= 0.0) {
+            softened.shares[outcome] = average;
+            if let Some(covariance) = &mut softened.covariance {
+                covariance[(outcome, outcome)] = average / self.samples + (average / 100.0).powi(2);
+            }
+        }
+        softened
     }
 
     /// The test of correlated visits, prepared for many tables that share one rounding.

@@ -2,8 +2,9 @@
 
 use std::io::BufRead;
 
+use super::Evidence;
 use crate::input::submission::Reading;
-use crate::model::{Names, Result, Status, Verdict};
+use crate::model::{Result, Status, Verdict};
 
 /// What the user said about saved output. Nothing here is ever guessed.
 #[derive(Clone, Debug, Default)]
@@ -70,27 +71,4 @@ impl Judgement {
 fn sentence(clause: &str) -> String {
     let mut letters = clause.trim_end_matches('.').chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
-}
-
-/// The submitted shares beside the expected ones. The values are indexed by outcome.
-#[derive(Clone, Debug)]
-pub(crate) struct Evidence {
-    /// What an outcome is called: `Score`, `Square`, `State` or `Colour`.
-    pub(crate) noun: &'static str,
-    /// The outcomes worth showing.
-    pub(crate) rows: Vec<usize>,
-    pub(crate) ids: Names,
-    pub(crate) names: Option<Names>,
-    pub(crate) exact: Vec<f64>,
-    pub(crate) estimate: Vec<f64>,
-    /// Unknown without the size of the sample.
-    pub(crate) std_errors: Option<Vec<f64>>,
-}
-
-impl Evidence {
-    /// An outcome's error in standard errors, where it has any.
-    pub(crate) fn z(&self, outcome: usize) -> Option<f64> {
-        let std_error = *self.std_errors.as_ref()?.get(outcome)?;
-        (std_error > 0.0).then(|| (self.estimate[outcome] - self.exact[outcome]) / std_error)
-    }
 }

@@ -5,6 +5,13 @@
 //! enough, since a validator that fails correct work is worse than none.
 
 pub(crate) mod chain;
+pub(crate) mod conclusion;
+pub(crate) mod counts;
+mod evidence;
 mod judgement;
+pub(crate) mod memo;
+pub(crate) mod monopoly;
+pub(crate) mod pig;
 
-pub(crate) use judgement::{Claim, Evidence, Judge, Judgement};
+pub(crate) use evidence::Evidence;
+pub(crate) use judgement::{Claim, Judge, Judgement};

@@ -1,8 +1,9 @@
 //! Where a token rests on the Monopoly board: solved, simulated and compared.
 
 use super::converge::Convergence;
-use crate::compare::{Comparison, Expectation};
-use crate::exact::monopoly::{Blueprint, ShuffleGap, Walk};
+use crate::compare::Comparison;
+use crate::diagnose::monopoly::{Pooled, Theory};
+use crate::exact::monopoly::{Blueprint, Walk};
 use crate::exact::visits::Visits;
 use crate::model::limits::{PATH_STEPS, SAMPLES, within};
 use crate::model::{
@@ -132,7 +133,9 @@ impl Monopoly {
     pub fn compare(&self, sampling: &Sampling) -> Result<GamesComparison> {
         let game = self.as_played(sampling);
         let theory = Theory::of(&game)?;
-        let (opening, expectation) = theory.expect(sampling)?;
+        let visits = theory.visits(sampling.samples)?;
+        let (opening, expectation) =
+            (Opening::from(&visits), theory.expect(&visits, Pooled::fresh(sampling)));
         let exact = if sampling.runs > 1 { opening.shares.clone() } else { theory.long_run() };
         let Games { tally, run_sd } = game.simulate(sampling);
         let comparison = Comparison::new(exact, tally, &expectation, sampling.alpha);
@@ -145,17 +148,14 @@ impl Monopoly {
         let theory = Theory::of(&game)?;
         let exact = theory.long_run();
         Convergence::measure(&exact, sampling, |part| {
-            Ok((game.simulate(part).tally, theory.expect(part)?.1.squared_errors(&exact.0)))
+            let expectation = theory.expect(&theory.visits(part.samples)?, Pooled::fresh(part));
+            Ok((game.simulate(part).tally, expectation.squared_errors(&exact.0)))
         })
     }
 
     /// One run has one order of each cycled deck. Several each shuffle their own.
     pub(crate) fn as_played(&self, sampling: &Sampling) -> Self {
         if sampling.runs == 1 { self.dealt(sampling.seed) } else { self.clone() }
-    }
-
-    pub(crate) fn has_exact_answer(&self) -> bool {
-        self.deck_rule == DeckRule::Independent || self.fixed_orders().is_some()
     }
 
     fn walk<P: Number>(&self) -> Result<Walk<P>> {
@@ -180,39 +180,5 @@ impl From<&Visits> for Opening {
             run_sd: visits.covariance.diagonal().iter().map(|variance| variance.max(0.0).sqrt()).collect(),
             run_sd_is_exact: visits.covariance_is_exact,
         }
-    }
-}
-
-/// A game's chain, solved once for any number of sample sizes.
-struct Theory {
-    walk: Walk,
-    by_state: Vec<f64>,
-    /// Present where the chain is only a reference.
-    gap: Option<ShuffleGap>,
-    deck_rule: DeckRule,
-}
-
-impl Theory {
-    fn of(game: &Monopoly) -> Result<Self> {
-        let gap = (!game.has_exact_answer()).then(|| ShuffleGap::new(&Blueprint::new(game))).transpose()?;
-        let walk = Walk::of(game);
-        Ok(Self { by_state: walk.solve()?.shares, walk, gap, deck_rule: game.deck_rule })
-    }
-
-    fn long_run(&self) -> Distribution {
-        self.walk.by_square(&self.by_state)
-    }
-
-    fn expect(&self, sampling: &Sampling) -> Result<(Opening, Expectation)> {
-        let visits = self.walk.visits(&self.by_state, sampling.samples)?;
-        let mut covariance = &visits.covariance / sampling.runs as f64;
-        if let Some(gap) = &self.gap {
-            let shuffles = (self.deck_rule == DeckRule::Cycled).then_some(sampling.runs);
-            covariance += gap.allowance(&visits, shuffles);
-        }
-        Ok((
-            Opening::from(&visits),
-            Expectation::correlated(visits.shares, covariance, sampling.total() as f64),
-        ))
     }
 }

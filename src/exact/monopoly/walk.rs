@@ -20,14 +20,15 @@ pub(crate) struct Walk<P = f64> {
 impl<P: Number> Walk<P> {
     /// The walk with its decks cycled if the game fixes their order, and with independent draws if not.
     pub(crate) fn of(game: &Monopoly) -> Self {
-        Self::build(&Blueprint::new(game), game.fixed_orders().is_some())
+        Self::new(&Blueprint::new(game), game.fixed_orders().is_some())
     }
 
     pub(crate) fn independent(blueprint: &Blueprint) -> Self {
-        Self::build(blueprint, false)
+        Self::new(blueprint, false)
     }
 
-    fn build(blueprint: &Blueprint, cycled: bool) -> Self {
+    /// Cycled decks are in the order of the blueprint.
+    pub(crate) fn new(blueprint: &Blueprint, cycled: bool) -> Self {
         let (states, total) = (blueprint.states(), blueprint.total_weight());
         let [chance_cards, chest_cards] = if cycled { blueprint.deck_sizes() } else { [1, 1] };
         let positions = chance_cards * chest_cards;
@@ -56,6 +57,20 @@ impl<P: Number> Walk<P> {
             tokens,
             positions,
         }
+    }
+
+    /// The states that a game can come to.
+    pub(crate) fn reachable(&self) -> Vec<usize> {
+        let (mut found, mut seen) = (vec![0], vec![false; self.chain.states()]);
+        seen[0] = true;
+        let mut next = 0;
+        while let Some(&state) = found.get(next) {
+            found.extend(
+                self.chain.row(state).map(|(to, _)| to).filter(|&to| !std::mem::replace(&mut seen[to], true)),
+            );
+            next += 1;
+        }
+        found
     }
 
     pub(crate) fn solve(&self) -> Result<LongRun<P>> {

@@ -137,6 +137,11 @@ impl Monopoly {
         Some([self.orders[0].as_deref()?, self.orders[1].as_deref()?])
     }
 
+    /// Decks that are shuffled in play have none.
+    pub(crate) fn has_exact_answer(&self) -> bool {
+        self.deck_rule == DeckRule::Independent || self.fixed_orders().is_some()
+    }
+
     fn coherent(self) -> Result<Self> {
         if self.follows_rulebook() && self.doubles() != Doubles::JailResets {
             let rule = if self.jail == Jail::Stay { "--jail stay" } else { "--per rulebook-turn" };

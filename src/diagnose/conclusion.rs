@@ -1,0 +1,134 @@
+//! The steps from evidence to a verdict that the judges share, and their wording.
+
+use super::Judgement;
+use super::counts::{Counts, Total};
+use crate::compare::Fit;
+use crate::model::limits::SAMPLES;
+use crate::model::prose::listed;
+use crate::model::{Finding, Status, Undetectable, Verdict};
+
+/// A known mistake explains a sample that it would give with at least this p-value.
+pub(crate) const EXPLAINS: f64 = 1e-3;
+
+/// The findings of the plain checks, which say what is wrong but not why.
+const PLAIN: [&str; 5] = ["bad-total", "impossible-outcome", "impossible-move", "wrong-length", "too-good"];
+
+/// The level of the `too-good` test, which is counted inside alpha.
+fn too_good_level(alpha: f64) -> f64 {
+    (alpha / 1000.0).min(1e-6)
+}
+
+pub(crate) fn passes(fit: &Fit, alpha: f64) -> bool {
+    fit.p_value >= alpha - too_good_level(alpha)
+}
+
+/// The finding for a sample that is closer to the exact table than chance allows.
+pub(crate) fn too_good(closeness: f64, alpha: f64) -> Option<Finding> {
+    let message = "The table is closer to the exact probabilities than so many random samples can plausibly be. \
+        It may have been computed or copied, or come from more samples than stated.";
+    (closeness < too_good_level(alpha)).then(|| Finding::new("too-good", message))
+}
+
+/// The verdict once the plain checks and the test have been made. `findings` has those of both.
+pub(crate) fn conclude(counts: &Counts, fit: Option<Fit>, findings: Vec<Finding>, alpha: f64) -> Verdict {
+    let unsure = |summary: String| Verdict::new(Status::Inconclusive, summary);
+    let verdict = match (fit, &counts.total) {
+        (_, Total::SeveralRuns(runs)) => {
+            return unsure(format!("The counts sum to {runs} times n. If they pool {runs} runs, add -k {runs}."));
+        }
+        (Some(fit), _) if findings.is_empty() && passes(&fit, alpha) => Verdict::worded(Status::Consistent, fit.p_value),
+        (Some(fit), _) if findings.is_empty() => {
+            let verdict = Verdict::worded(Status::Inconsistent, fit.p_value);
+            Verdict { summary: format!("{} None of the known mistakes fits.", verdict.summary), ..verdict }
+        }
+        (Some(fit), _) if !passes(&fit, alpha) => Verdict::worded(Status::Inconsistent, fit.p_value),
+        _ if !findings.is_empty() => Verdict::new(Status::Inconsistent, "This cannot have come from a correct simulator."),
+        _ if counts.samples.is_none() => {
+            unsure("Shares alone do not say how many samples they came from, so there is no test. Give that with -n.".into())
+        }
+        _ => unsure("Nothing is plainly wrong, but there are too few samples for a test that can be trusted.".into()),
+    };
+    Verdict { findings, ..verdict }
+}
+
+/// The samples that would show a mistake, if `samples` would not. `fit_at` tests the mistake's average
+/// counts at any sample size.
+pub(crate) fn samples_to_show(samples: f64, alpha: f64, fit_at: impl Fn(f64) -> Option<Fit>) -> f64 {
+    let mut size = samples;
+    // The statistic grows in step with the size, or more slowly, so this climbs to the answer.
+    for _ in 0..40 {
+        let shortfall = fit_at(size).map_or(4.0, |fit| fit.shortfall(alpha));
+        if shortfall <= 1.0 {
+            return size;
+        }
+        size *= 1.02 * shortfall;
+        if size.is_nan() || size > *SAMPLES.end() as f64 {
+            break;
+        }
+    }
+    f64::INFINITY
+}
+
+/// Each id whose hardest case needs more than `samples`, the easiest first.
+pub(crate) fn undetectable(
+    needs: impl IntoIterator<Item = (&'static str, f64)>,
+    samples: f64,
+) -> Vec<Undetectable> {
+    let mut hardest: Vec<Undetectable> = Vec::new();
+    for (id, needed) in needs.into_iter().filter(|&(_, needed)| needed > samples) {
+        match hardest.iter_mut().find(|known| known.id == id) {
+            Some(known) => known.samples_needed = known.samples_needed.max(needed.ceil()),
+            None => hardest.push(Undetectable { id, samples_needed: needed.ceil() }),
+        }
+    }
+    hardest.sort_by(|a, b| a.samples_needed.total_cmp(&b.samples_needed));
+    hardest
+}
+
+/// The note on other explanations that fit as well.
+pub(crate) fn rivals(explanations: impl IntoIterator<Item = String>) -> Option<String> {
+    let explanations: Vec<String> = explanations.into_iter().take(3).collect();
+    (!explanations.is_empty()).then(|| format!("The sample also fits {}.", listed(explanations, "or")))
+}
+
+/// Keeps an author from being blamed for a value that the user left out. `others` has each value that
+/// might have been meant, as options, with the judgement under it.
+pub(crate) fn unless_left_out(
+    assumed: Judgement,
+    others: impl IntoIterator<Item = (String, Judgement)>,
+) -> Judgement {
+    if assumed.verdict.status != Status::Inconsistent {
+        return assumed;
+    }
+    // Better a test that passes, then no test, then the shortest explanation, then the closest fit.
+    let blame = |judgement: &Judgement| {
+        let Verdict { status, findings, p_value, .. } = &judgement.verdict;
+        let faults = match status {
+            Status::Consistent => 0,
+            Status::Inconclusive => 1,
+            _ => {
+                2 + findings.len()
+                    + if findings.iter().any(|finding| !PLAIN.contains(&finding.id)) { 0 } else { 10 }
+            }
+        };
+        (faults, -p_value.unwrap_or(0.0))
+    };
+    let best = others
+        .into_iter()
+        .min_by(|a, b| blame(&a.1).partial_cmp(&blame(&b.1)).unwrap_or(std::cmp::Ordering::Equal));
+    let Some((options, mut other)) = best.filter(|(_, other)| blame(other).0 < blame(&assumed).0) else {
+        return assumed;
+    };
+    let doubt = format!("This does not fit the default ({}); this fits {options}.", assumed.model);
+    match other.verdict.status {
+        Status::Consistent => {
+            other.verdict =
+                Verdict::new(Status::Inconclusive, format!("{doubt} Give the value that was asked for."))
+        }
+        Status::Inconclusive => other.verdict.summary = format!("{doubt} {}", other.verdict.summary),
+        _ => other
+            .notes
+            .push(format!("No value fits without a mistake. This was judged as {options}, which fits best.")),
+    }
+    other
+}

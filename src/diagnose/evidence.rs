@@ -1,0 +1,76 @@
+//! The submitted shares beside the expected ones, and the outcomes among them that show a mistake.
+
+use super::counts::{Share, percent};
+use crate::compare::Expectation;
+use crate::model::prose::listed;
+use crate::model::{Finding, Names, largest};
+
+/// The values are indexed by outcome.
+#[derive(Clone, Debug)]
+pub(crate) struct Evidence {
+    /// What an outcome is called: `Score`, `Square`, `State` or `Colour`.
+    pub(crate) noun: &'static str,
+    /// The outcomes worth showing.
+    pub(crate) rows: Vec<usize>,
+    pub(crate) ids: Names,
+    pub(crate) names: Option<Names>,
+    pub(crate) exact: Vec<f64>,
+    pub(crate) estimate: Vec<f64>,
+    /// Unknown without the size of the sample.
+    pub(crate) std_errors: Option<Vec<f64>>,
+}
+
+impl Evidence {
+    pub(crate) fn new(
+        noun: &'static str,
+        rows: Vec<usize>,
+        ids: Names,
+        exact: &[f64],
+        submitted: &[Share],
+    ) -> Self {
+        let mut exact = exact.to_vec();
+        exact.resize(submitted.len(), 0.0);
+        let estimate = submitted.iter().map(|share| share.value).collect();
+        Self { noun, rows, ids, names: None, exact, estimate, std_errors: None }
+    }
+
+    pub(crate) fn set_std_errors(&mut self, expectation: &Expectation) {
+        self.std_errors = Some((0..self.exact.len()).map(|outcome| expectation.std_error(outcome)).collect());
+    }
+
+    /// An outcome's error in standard errors, where it has any.
+    pub(crate) fn z(&self, outcome: usize) -> Option<f64> {
+        let std_error = *self.std_errors.as_ref()?.get(outcome)?;
+        (std_error > 0.0).then(|| (self.estimate[outcome] - self.exact[outcome]) / std_error)
+    }
+
+    /// The finding of a mistake that would give the shares `mistaken`. It quotes the outcomes that are
+    /// furthest off in the way that the mistake predicts.
+    pub(super) fn finding(&self, id: &'static str, explanation: &str, mistaken: &[f64]) -> Finding {
+        const QUOTED: usize = 2;
+        const CLEARLY_OFF: f64 = 2.0;
+        let telling = |outcome: usize| {
+            let predicted = mistaken.get(outcome).unwrap_or(&0.0) - self.exact[outcome];
+            let seen = self.estimate[outcome] - self.exact[outcome];
+            let clear = self.z(outcome).is_none_or(|z| z.abs() >= CLEARLY_OFF);
+            if clear { predicted * seen / (self.exact[outcome] + self.estimate[outcome]) } else { 0.0 }
+        };
+        let weights: Vec<f64> = (0..self.exact.len()).map(telling).collect();
+        let quoted =
+            largest(&weights, QUOTED).into_iter().filter(|&outcome| weights[outcome] > 0.0).map(|outcome| {
+                let (seen, expected) = (percent(self.estimate[outcome]), percent(self.exact[outcome]));
+                format!("{} has {seen} for an expected {expected}", self.mention(outcome))
+            });
+        match listed(quoted, "and") {
+            shown if shown.is_empty() => Finding::new(id, explanation),
+            shown => Finding::new(id, format!("{explanation} Here {shown}.")),
+        }
+    }
+
+    fn mention(&self, outcome: usize) -> String {
+        match &self.names {
+            Some(names) => format!("{} ({})", names.of(outcome), self.ids.of(outcome)),
+            None => format!("{} {}", self.noun.to_lowercase(), self.ids.of(outcome)),
+        }
+    }
+}

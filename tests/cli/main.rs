@@ -1,0 +1,9 @@
+//! Tests of the command, as a user runs it.
+
+mod chain;
+mod check;
+mod games;
+mod grade;
+mod money;
+mod programs;
+mod support;
