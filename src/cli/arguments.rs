@@ -146,3 +146,13 @@ pub(super) enum Assignment {
     /// The R course's whole report
     Monopoly(CourseArgs),
 }
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    #[test]
+    fn no_two_arguments_clash() {
+        super::Arguments::command().debug_assert();
+    }
+}

@@ -64,7 +64,7 @@ pub(super) struct Work<Model: Args> {
     pub(super) model: Model,
 
     /// The work to judge: for check a file, or - for standard input; for grade a folder
-    #[arg(help_heading = "Arguments")]
+    #[arg(id = "work", value_name = "PATH", help_heading = "Arguments")]
     path: PathBuf,
 }
 
