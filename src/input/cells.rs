@@ -27,7 +27,9 @@ impl Row {
     pub(crate) fn cell(&self, column: usize) -> &str {
         let cell = self.record.get(column).unwrap_or("").trim();
         // A space between the separator and a quote hides the quote from the CSV reader.
-        cell.strip_prefix('"').and_then(|inner| inner.strip_suffix('"')).unwrap_or(cell)
+        let cell = cell.strip_prefix('"').and_then(|inner| inner.strip_suffix('"')).unwrap_or(cell);
+        // An apostrophe only tells a spreadsheet that what follows is no formula.
+        cell.strip_prefix('\'').filter(|text| text.starts_with(['=', '+', '-', '@'])).unwrap_or(cell)
     }
 
     pub(crate) fn cells(&self) -> impl Iterator<Item = &str> + Clone {

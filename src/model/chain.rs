@@ -132,6 +132,17 @@ impl<P: Number> Chain<P> {
         self.successors[span.clone()].iter().map(|&to| to as usize).zip(&self.probabilities[span])
     }
 
+    /// Whether the start can lead to each state, or is that state.
+    pub(crate) fn reachable(&self) -> Vec<bool> {
+        let (mut reached, mut unsearched) = (vec![false; self.states()], vec![self.start]);
+        reached[self.start] = true;
+        while let Some(from) = unsearched.pop() {
+            let successors = self.row(from).map(|(to, _)| to);
+            unsearched.extend(successors.filter(|&to| !std::mem::replace(&mut reached[to], true)));
+        }
+        reached
+    }
+
     /// The same chain, with each probability rounded to the nearest float.
     pub fn to_floats(&self) -> Chain {
         let rows = (0..self.states()).map(|state| self.row(state).map(|(to, p)| (to, p.to_f64())).collect());

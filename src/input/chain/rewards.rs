@@ -24,6 +24,22 @@ pub(crate) enum Rewards<P> {
 }
 
 impl<P: Number> Rewards<P> {
+    /// Whether there is a finite reward for each state, or each transition, of this chain.
+    pub(crate) fn suit(&self, chain: &Chain<P>) -> bool {
+        let (rewards, wanted) = match self {
+            Self::States(rewards) => (rewards, chain.states()),
+            Self::Transitions(rewards) => (rewards, chain.transitions()),
+        };
+        rewards.len() == wanted && rewards.iter().all(|reward| P::EXACT || reward.to_f64().is_finite())
+    }
+
+    pub(crate) fn to_floats(&self) -> Rewards<f64> {
+        match self {
+            Self::States(rewards) => Rewards::States(rewards.iter().map(P::to_f64).collect()),
+            Self::Transitions(rewards) => Rewards::Transitions(rewards.iter().map(P::to_f64).collect()),
+        }
+    }
+
     /// What a step from each state earns on average.
     pub(crate) fn by_state(&self, chain: &Chain<P>) -> Vec<P> {
         match self {

@@ -1,1 +1,0 @@
-//! Judges a sample of a user's own chain.

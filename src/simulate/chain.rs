@@ -1,1 +1,0 @@
-//! Simulates a user's own chain.

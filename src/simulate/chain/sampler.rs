@@ -1,0 +1,165 @@
+//! Draws a successor in the same time however long its row is, by Walker's alias method.
+//!
+//! A row is spread over a power of two of equally likely slots, each shared by two successors. The
+//! high half of a random word picks the slot, and the low half picks the side. Where 32 bits cannot
+//! tell, more are drawn, so a probability of 1e-17 or 1e-300 keeps its true size.
+
+use rand::Rng;
+
+use crate::model::Chain;
+use crate::simulate::Stream;
+
+/// How many values the half of a word has.
+const HALF_WORDS: f64 = (1u64 << 32) as f64;
+
+pub(crate) struct Sampler {
+    rows: Vec<Row>,
+    slots: Vec<Slot>,
+    /// For each slot, the chance of its first side when the low half equals its threshold.
+    remainders: Vec<f64>,
+}
+
+#[derive(Clone, Copy)]
+struct Row {
+    first_slot: u32,
+    /// One less than the number of slots.
+    mask: u32,
+}
+
+#[derive(Clone, Copy)]
+struct Slot {
+    /// Below this the first side is taken, and above it the second.
+    threshold: u32,
+    sides: [u32; 2],
+}
+
+/// One drawn step.
+pub(super) struct Draw {
+    pub(super) to: u32,
+    /// Its place in a table from [`Sampler::spread`].
+    pub(super) place: usize,
+}
+
+impl Sampler {
+    pub(super) fn new(chain: &Chain) -> Self {
+        let mut sampler = Self { rows: Vec::new(), slots: Vec::new(), remainders: Vec::new() };
+        let (mut light, mut heavy) = (Vec::new(), Vec::new());
+        for state in 0..chain.states() {
+            let size = chain.row(state).len().next_power_of_two();
+            let padding = std::iter::repeat((chain.successors[chain.span(state).start], 0.0));
+            let loads = chain.row(state).map(|(to, chance)| (to as u32, chance * size as f64));
+            for (to, load) in loads.chain(padding).take(size) {
+                if load < 1.0 { light.push((to, load)) } else { heavy.push((to, load)) }
+            }
+            sampler.rows.push(Row { first_slot: sampler.slots.len() as u32, mask: size as u32 - 1 });
+            sampler.pour(&mut light, &mut heavy);
+        }
+        sampler
+    }
+
+    /// Tops up each light successor's slot from a heavy one (Vose). Only loads of 1 or more are ever
+    /// subtracted from, so a small probability keeps every digit.
+    fn pour(&mut self, light: &mut Vec<(u32, f64)>, heavy: &mut Vec<(u32, f64)>) {
+        while let Some((donor, mut surplus)) = heavy.pop() {
+            while surplus >= 1.0
+                && let Some((to, load)) = light.pop()
+            {
+                self.add_slot([to, donor], load);
+                surplus -= 1.0 - load;
+            }
+            if surplus < 1.0 { light.push((donor, surplus)) } else { self.add_slot([donor; 2], 0.0) }
+        }
+        // What is left is within rounding of a whole slot.
+        light.drain(..).for_each(|(to, _)| self.add_slot([to; 2], 0.0));
+    }
+
+    fn add_slot(&mut self, sides: [u32; 2], first_chance: f64) {
+        let scaled = first_chance * HALF_WORDS;
+        self.slots.push(Slot { threshold: scaled as u32, sides });
+        self.remainders.push(scaled.fract());
+    }
+
+    pub(super) fn states(&self) -> usize {
+        self.rows.len()
+    }
+
+    pub(super) fn next(&self, state: u32, stream: &mut Stream) -> u32 {
+        self.draw(state, stream.next_u64(), stream).to
+    }
+
+    /// The step that a random word picks. Once in 2^32 it needs more bits, from `spare`.
+    #[inline(always)]
+    pub(super) fn draw(&self, state: u32, word: u64, spare: &mut Stream) -> Draw {
+        let row = self.rows[state as usize];
+        let index = (row.first_slot + ((word >> 32) as u32 & row.mask)) as usize;
+        let slot = &self.slots[index];
+        let mut side = usize::from(word as u32 > slot.threshold);
+        if word as u32 == slot.threshold {
+            side = usize::from(!happens(self.remainders[index], || spare.next_u32()));
+        }
+        Draw { to: slot.sides[side], place: 2 * index + side }
+    }
+
+    /// Lays out a value for each of the chain's transitions, to be found by [`Draw::place`].
+    pub(super) fn spread(&self, chain: &Chain, values: &[f64]) -> Vec<f64> {
+        let moves = self.rows.iter().enumerate().flat_map(|(from, row)| {
+            let slots = &self.slots[row.first_slot as usize..][..=row.mask as usize];
+            slots.iter().flat_map(move |slot| slot.sides.map(|to| chain.transition(from, to as usize)))
+        });
+        moves.map(|transition| values[transition.expect("a slot holds successors")]).collect()
+    }
+}
+
+/// True with exactly this chance: compares it with a random number, 32 bits at a time.
+#[cold]
+#[inline(never)]
+fn happens(mut chance: f64, mut bits: impl FnMut() -> u32) -> bool {
+    while chance > 0.0 {
+        let (scaled, drawn) = (chance * HALF_WORDS, bits());
+        if drawn != scaled as u32 {
+            return drawn < scaled as u32;
+        }
+        chance = scaled.fract();
+    }
+    false
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+
+    use super::*;
+    use crate::simulate::Streams;
+
+    #[test]
+    fn the_slots_of_a_row_add_up_to_its_probabilities_however_small() {
+        let mut stream = Streams::new(2).fresh();
+        for length in [1, 2, 3, 4, 7, 120, 1_025] {
+            let weights: Vec<f64> = (0..length).map(|_| stream.random::<f64>().powi(40)).collect();
+            let total: f64 = weights.iter().sum();
+            let first = weights.iter().enumerate().map(|(to, weight)| (0, to, weight / total));
+            let chain = Chain::from_transitions(first.chain((1..length).map(|from| (from, 0, 1.0)))).unwrap();
+            let (sampler, mut sampled) = (Sampler::new(&chain), vec![0.0; length]);
+            let slots = length.next_power_of_two();
+            for (slot, remainder) in sampler.slots.iter().zip(&sampler.remainders).take(slots) {
+                let first = (f64::from(slot.threshold) + remainder) / HALF_WORDS;
+                sampled[slot.sides[0] as usize] += first / slots as f64;
+                sampled[slot.sides[1] as usize] += (1.0 - first) / slots as f64;
+            }
+            assert_eq!(sampler.slots.len(), slots + length - 1);
+            chain.row(0).for_each(|(to, chance)| assert!((sampled[to] / chance - 1.0).abs() < 1e-10));
+        }
+    }
+
+    #[test]
+    fn a_tie_is_settled_by_further_bits() {
+        let settle = |chance: f64, bits: [u32; 2]| {
+            let mut bits = bits.into_iter();
+            happens(chance, || bits.next().unwrap())
+        };
+        // 1e-17 is 184.47 in units of 2^-64.
+        let outcomes = [[0, 183], [0, 185], [1, 0]].map(|bits| settle(1e-17, bits));
+        assert_eq!(outcomes, [true, false, false]);
+        assert!(!settle(0.0, [0, 0]));
+    }
+}

@@ -1,0 +1,106 @@
+//! A chain from a file, with the labels and rewards that go with it.
+
+use std::path::{Path, PathBuf};
+
+use super::Target;
+use crate::input::chain::{self, Contents, Options, some_of, state_finder};
+use crate::model::prose::quoted;
+use crate::model::{Chain, Error, Fraction, Number, Result};
+
+/// How to read a chain from a file: a matrix or an edge list in CSV, TSV or spaces, Matrix Market,
+/// or the `.tra` of PRISM or Storm. The form is found from what the file holds.
+///
+/// ```
+/// let file = longrun::ChainReader::new().rewards("data/chains/die.srew").read("data/chains/die.tra")?;
+/// let flips = file.chain().reach(&file.target(["done"])?)?.reward(file.chain().start());
+/// assert!((flips.unwrap() - 11.0 / 3.0).abs() < 1e-12);
+/// # Ok::<(), longrun::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct ChainReader(pub(crate) Options);
+
+impl ChainReader {
+    /// A reader of probabilities, with a row for each starting state.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Whether the columns, and not the rows, are the starting states.
+    pub fn transpose(self, transpose: bool) -> Self {
+        Self(Options { transpose, ..self.0 })
+    }
+
+    /// Whether the entries are counts or weights, to be divided by the sum of their row.
+    pub fn normalize(self, normalize: bool) -> Self {
+        Self(Options { normalize, ..self.0 })
+    }
+
+    /// Takes labels from this `.lab` file. One beside a `.tra` file is found without this.
+    pub fn labels(self, path: impl Into<PathBuf>) -> Self {
+        Self(Options { labels: Some(path.into()), ..self.0 })
+    }
+
+    /// Takes rewards from this file, with lines of `state reward` or `from to reward`.
+    pub fn rewards(self, path: impl Into<PathBuf>) -> Self {
+        Self(Options { rewards: Some(path.into()), ..self.0 })
+    }
+
+    /// Reads each probability as the nearest float. A path of `-` is standard input.
+    pub fn read(&self, path: impl AsRef<Path>) -> Result<ChainFile> {
+        chain::read(path.as_ref(), &self.0).map(ChainFile)
+    }
+
+    /// Reads each probability exactly: `0.1` is one tenth.
+    pub fn read_fractions(&self, path: impl AsRef<Path>) -> Result<ChainFile<Fraction>> {
+        chain::read(path.as_ref(), &self.0).map(ChainFile)
+    }
+}
+
+/// What a [`ChainReader`] has read.
+#[derive(Clone, Debug)]
+pub struct ChainFile<P = f64>(pub(crate) Contents<P>);
+
+impl<P: Number> ChainFile<P> {
+    /// The chain. It starts at the state labelled `init`, or else at the first.
+    pub fn chain(&self) -> &Chain<P> {
+        &self.0.chain
+    }
+
+    /// The chain alone.
+    pub fn into_chain(self) -> Chain<P> {
+        self.0.chain
+    }
+
+    /// What was assumed or adjusted, such as rows that were rescaled, in plain sentences.
+    pub fn notes(&self) -> &[String] {
+        &self.0.notes
+    }
+
+    /// The states with these names or labels, and the rewards if any were read.
+    pub fn target(&self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Target<P>> {
+        Ok(Target { rewards: self.0.rewards.clone(), ..Target::new(self.states(names)?) })
+    }
+
+    /// The states with these names or labels, in rising order. A name is preferred to a label.
+    pub(crate) fn states(&self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Vec<usize>> {
+        let (find, labels, mut states) = (state_finder(&self.0.chain), &self.0.labels, Vec::new());
+        for name in names {
+            match (find(name.as_ref()), labels.get(name.as_ref())) {
+                (Ok(state), _) => states.push(state),
+                (Err(_), Some(labelled)) => states.extend(labelled),
+                (Err(error), None) if labels.is_empty() => return Err(error),
+                (Err(error), None) => {
+                    let (known, labels) = (error.remedy().unwrap_or_default(), some_of(labels.keys()));
+                    return Err(Error::invalid(format!(
+                        "the chain has no state or label {}",
+                        quoted(name.as_ref())
+                    ))
+                    .help(format!("{known}; the labels are {labels}")));
+                }
+            }
+        }
+        states.sort_unstable();
+        states.dedup();
+        Ok(states)
+    }
+}
