@@ -2,6 +2,7 @@
 //!
 //! They are found by Tarjan's depth-first search, on a stack of its own so that no chain is too long.
 
+use super::fast::Giant;
 use crate::model::{Chain, Number};
 
 /// A chain's communicating classes, numbered from 0 in the order of their first states.
@@ -152,24 +153,40 @@ impl Search {
 
     fn run<'a>(states: usize, successors: impl Fn(usize) -> &'a [u32]) -> Self {
         let mut search = Self { marks: vec![0; states], depths: vec![0; states], closed: Vec::new() };
+        if let Some(Giant { members, downstream }) = Giant::find(states, &successors) {
+            search.explore(downstream.iter().map(|&state| state as usize), &successors);
+            members.iter().for_each(|&(state, depth)| search.depths[state as usize] = depth);
+            search.complete(members.into_iter().map(|(state, _)| state), downstream.is_empty());
+        }
+        search.explore(0..states, &successors);
+        search
+    }
+
+    /// Completes every class that the roots lead to.
+    fn explore<'a>(&mut self, roots: impl Iterator<Item = usize>, successors: impl Fn(usize) -> &'a [u32]) {
         let (mut stack, mut path) = (Vec::new(), Vec::<Visit>::new());
-        for root in 0..states {
-            let mut unseen = (search.marks[root] == 0).then_some(root);
+        for root in roots {
+            let mut unseen = (self.marks[root] == 0).then_some(root);
             loop {
                 if let Some(state) = unseen {
                     stack.push(state as u32);
                     let mark = stack.len() as u32;
-                    (search.marks[state], search.depths[state]) = (mark, path.len() as u32);
+                    (self.marks[state], self.depths[state]) = (mark, path.len() as u32);
                     path.push(Visit { unsearched: successors(state), mark, lowest: mark, leaks: false });
                 }
                 let Some(visit) = path.last_mut() else { break };
-                unseen = visit.next_unseen(&search.marks, stack.len() as u32);
+                unseen = visit.next_unseen(&self.marks, stack.len() as u32);
                 if unseen.is_none() {
-                    search.leave(&mut path, &mut stack);
+                    self.leave(&mut path, &mut stack);
                 }
             }
         }
-        search
+    }
+
+    fn complete(&mut self, members: impl Iterator<Item = u32>, is_closed: bool) {
+        let class_mark = u32::MAX - self.closed.len() as u32;
+        members.for_each(|state| self.marks[state as usize] = class_mark);
+        self.closed.push(is_closed);
     }
 
     /// Steps back from the last state of the path, completing a class if that state was its first.
@@ -177,9 +194,7 @@ impl Search {
         let Some(Visit { mark, lowest, leaks, .. }) = path.pop() else { return };
         let completes = lowest == mark;
         if completes {
-            let class_mark = u32::MAX - self.closed.len() as u32;
-            stack.drain(mark as usize - 1..).for_each(|state| self.marks[state as usize] = class_mark);
-            self.closed.push(!leaks);
+            self.complete(stack.drain(mark as usize - 1..), !leaks);
         }
         if let Some(parent) = path.last_mut() {
             parent.lowest = parent.lowest.min(lowest);

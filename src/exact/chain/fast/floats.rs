@@ -19,7 +19,7 @@ use crate::model::{Error, Result, prose};
 
 /// With fronts of this size, elimination takes seconds, and a quick try at iteration is worth its cost.
 const TANGLED: usize = 2_500;
-const QUICK_SWEEPS: f64 = 300.0;
+const QUICK_SWEEPS: f64 = 1_000.0;
 /// With fronts of this size, elimination is out of the question, and even its plan would take minutes.
 const HOPELESSLY_TANGLED: usize = 40_000;
 /// An elimination that takes fewer seconds than this is not worth trying to avoid.
@@ -134,8 +134,9 @@ fn eliminate(
 /// block, here summed over all starts. Overflow makes a sum infinite or NaN, and fails too.
 fn survives_underflow(values: &[f64], time_inside: f64, plan: &Plan) -> bool {
     let smallest = values.iter().copied().fold(f64::INFINITY, f64::min).max(1e-280);
-    let magnified = time_inside * (1.0 + values.iter().sum::<f64>()) * 2.0 * plan.entries;
-    magnified * 5e-324 <= 1e-12 * smallest
+    // 5e-324 is MIN_POSITIVE times EPSILON, kept apart so that nothing here underflows.
+    let magnified = f64::MIN_POSITIVE * time_inside * (1.0 + values.iter().sum::<f64>()) * 2.0 * plan.entries;
+    magnified.is_finite() && magnified <= 1e-12 / f64::EPSILON * smallest
 }
 
 /// A state that a closed block comes back to soon, found by wandering for a while.

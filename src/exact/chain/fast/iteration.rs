@@ -18,11 +18,11 @@ const TINY: f64 = 1e-290;
 
 /// The stationary distribution of a closed block, and a bound on its relative error.
 ///
-/// Two iterations run side by side, one from a random start. A part of the chain that is slow to exchange
-/// probability with the rest would keep them apart by about 1 / sqrt(states), which is 3e-4 or more. If they
-/// agree to 1e-10 after k sweeps, then, but for a chance of about one in a million, any k sweeps more than
-/// halve any error. No sweep changes more than the one before, so all further sweeps together change no
-/// value by more than 2k times the last change.
+/// Two iterations run side by side, one from a random start. Parts of the chain that are slow to exchange
+/// probability would keep them apart: typically by 1 / sqrt(states), and at worst by about 1 / states. So if
+/// they agree to 1e-10 after k sweeps, then, but for a coincidence, any k sweeps more than halve any error.
+/// No sweep changes more than the one before, so all further sweeps together change no value by more than
+/// 2k times the last change.
 pub(super) fn stationary(block: &Block<f64>, most_sweeps: f64) -> Option<(Vec<f64>, f64)> {
     let sweeps = Sweeps::new(block, block);
     let mut random = Xoshiro256PlusPlus::seed_from_u64(0);

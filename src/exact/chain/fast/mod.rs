@@ -9,6 +9,7 @@ mod factors;
 mod floats;
 mod fractions;
 mod front;
+mod giant;
 mod iteration;
 mod lifting;
 mod plan;
@@ -21,3 +22,4 @@ mod wide;
 
 pub(super) use floats::Floats;
 pub(super) use fractions::Fractions;
+pub(super) use giant::Giant;

@@ -6,14 +6,17 @@
 use super::super::block::Block;
 
 /// The states in a band.
-const BAND: usize = 1 << 15;
+const BAND: usize = 1 << 17;
+/// A link is near if its ends are closer than this. Only near links carry a value onward within a band
+/// in one sweep; they are read state by state, which is slower.
+const NEAR: usize = 1 << 10;
 /// The share of each value that a sweep leaves in place, so that nothing can go round for ever.
 const LAZINESS: f64 = 1.0 / 32.0;
 
 pub(super) struct Sweeps {
-    /// For each band, the links into it from other bands.
+    /// For each band, the links into it that are not near.
     far: Vec<Vec<Link>>,
-    /// For each state, the links into it from its own band, as its row.
+    /// For each state, the near links into it, as its row.
     near: Block<f64>,
     /// What each state's sum is multiplied by.
     scales: Vec<f64>,
@@ -23,7 +26,7 @@ pub(super) struct Sweeps {
 struct Link {
     from: u32,
     /// Within the band.
-    to: u16,
+    to: u32,
     rate: f64,
 }
 
@@ -36,10 +39,10 @@ impl Sweeps {
         let (mut far, mut near): (Vec<Vec<Link>>, _) =
             (sizes.into_iter().map(Vec::with_capacity).collect(), Vec::new());
         links.all_moves().for_each(|(from, to, rate)| {
-            if from / BAND == to / BAND {
+            if from.abs_diff(to) < NEAR {
                 near.push((to, from, rate));
             } else {
-                far[to / BAND].push(Link { from: from as u32, to: (to % BAND) as u16, rate });
+                far[to / BAND].push(Link { from: from as u32, to: (to % BAND) as u32, rate });
             }
         });
         let scales = (0..block.states()).map(|state| (1.0 - LAZINESS) / block.moving(state)).collect();
@@ -68,7 +71,7 @@ impl Sweeps {
             sums.clear();
             sums.extend(states.clone().map(&added));
             for link in far {
-                let sum = &mut sums[usize::from(link.to)];
+                let sum = &mut sums[link.to as usize];
                 *sum = plus(*sum, link.rate, values[link.from as usize]);
             }
             for (state, &from_afar) in states.zip(&sums) {

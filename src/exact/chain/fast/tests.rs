@@ -4,15 +4,16 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 
 use super::super::block::Block;
+use super::super::classes::{classes, successors};
 use super::super::long_run::long_run_by;
 use super::super::plain::Plain;
 use super::super::reach::reach_by;
 use super::super::samples::{assert_close, awkward, lattice, linked_parts, only, seeded, weighted};
 use super::super::solver::{Method, Solver};
 use super::super::{long_run, reach};
-use super::iteration;
 use super::plan::is_tangled;
 use super::residue::PRIME;
+use super::{Giant, iteration};
 use crate::model::{Arithmetic, Chain, ErrorKind, Fraction};
 
 /// The first `states` states of a chain, so that moves to the others are exits.
@@ -157,4 +158,35 @@ fn only_chains_that_would_fill_in_are_iterated() {
     for chain in [tree(30_000), wheel(30_000), lattice(&[90, 90], 1, 1)] {
         assert!(!is_tangled(&block(&chain, chain.states()), 100));
     }
+}
+
+#[test]
+fn a_giant_class_is_told_from_those_around_it() {
+    // A state before it, a giant whose moves all change parity, and then a pair of states.
+    let (giant, mut random) = (60_000, seeded(0));
+    let chain: Chain = weighted(giant + 3, |state| match state {
+        _ if state > giant => vec![(2 * giant + 3 - state, 1)],
+        77 => vec![(78, 1), (giant + 1, 1)],
+        _ => [0, random.random_range(0..giant / 2)].map(|jump| ((state + 2 * jump) % giant + 1, 1)).into(),
+    });
+    let found = Giant::find(chain.states(), |state| successors(&chain, state)).unwrap();
+    assert_eq!((found.members.len(), found.downstream.len()), (giant, 2));
+    let classes = classes(&chain);
+    let summary = |class| (classes.members(class).len(), classes.is_closed(class), classes.period(class));
+    let expected = [(1, false, None), (giant, false, Some(2)), (2, true, Some(2))];
+    assert!((0..classes.count()).map(summary).eq(expected));
+}
+
+#[test]
+fn sweeps_carry_values_between_bands() {
+    // Each move permutes the states, so a share depends only on how long its state is dwelt in.
+    let (states, dwell) = (140_000, |state: usize| 1 + state as u64 % 3);
+    let chain = weighted(states, |state| {
+        let moves = [1, 3, 401, 2_999].map(|factor| ((state * factor + 1) % states, 1));
+        [&moves[..], &[(state, 4 * (dwell(state) - 1))]].concat()
+    });
+    let total: u64 = (0..states).map(dwell).sum();
+    let truth: Vec<f64> = (0..states).map(|state| dwell(state) as f64 / total as f64).collect();
+    let (shares, error) = iteration::stationary(&block(&chain, states), 1e4).unwrap();
+    assert_close(&shares, &truth, error);
 }
