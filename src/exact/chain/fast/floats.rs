@@ -145,15 +145,17 @@ fn survives_underflow(values: &[f64], time_inside: f64, plan: &Plan) -> bool {
 /// costs time, never accuracy.
 fn likely_state(block: &Block<f64>) -> usize {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
-    let steps = 2 * block.states() * block.states() / block.targets.len();
-    (0..steps).fold(0, |state, _| {
-        let mut left = random.random::<f64>() * block.moving(state);
-        let mut moves = block.moves(state).skip_while(|&(_, rate)| {
-            left -= rate;
-            left > 0.0
+    // Counted in moves looked at, since a step from a hub looks at many.
+    let (mut state, mut allowance) = (0, block.targets.len() / 4);
+    while let Some(left) = allowance.checked_sub(block.span(state).len()) {
+        let mut chance = random.random::<f64>() * block.moving(state);
+        let chosen = block.moves(state).find(|&(_, rate)| {
+            chance -= rate;
+            chance <= 0.0
         });
-        moves.next().map_or(state, |(to, _)| to)
-    })
+        (state, allowance) = (chosen.map_or(state, |(to, _)| to), left);
+    }
+    state
 }
 
 /// If every move of a closed block is to the next state or the last, as much flows each way between two
