@@ -9,6 +9,7 @@ use super::arguments::Verb;
 use super::options::{MILLION, Options};
 use super::output::Destination;
 use super::values::whole;
+use crate::diagnose::chain::ChainJudge;
 use crate::diagnose::{Claim, Judge};
 use crate::exact::chain::classes;
 use crate::input::chain::{self as input, Labels};
@@ -284,8 +285,15 @@ impl ChainArgs {
         }
     }
 
-    pub(super) fn judge(&self, _: Claim) -> Result<Box<dyn Judge>> {
-        Err(Error::unsure("chains are not built yet"))
+    pub(super) fn judge(&self, claim: Claim) -> Result<Box<dyn Judge>> {
+        self.refuse_extras()?;
+        if !self.target.is_empty() {
+            return Err(Error::invalid("a table or a path is judged against the whole chain")
+                .help("leave out --target"));
+        }
+        let Question { chain, notes, .. } = self.read()?;
+        print_notes(&notes);
+        Ok(Box::new(ChainJudge::new(chain, &self.matrix.display().to_string(), self.after, claim)?))
     }
 
     fn refuse_extras(&self) -> Result<()> {
@@ -360,6 +368,11 @@ fn write<P: Number>(
             notes.push(format!("{} was there before, and will be read with this chain", beside.display()));
         }
     }
-    notes.iter().for_each(|note| anstream::eprintln!("note: {}", terminal_safe(note)));
+    print_notes(&notes);
     Ok(())
+}
+
+/// For notes on the chain's file, where the report is about something else.
+fn print_notes(notes: &[String]) {
+    notes.iter().for_each(|note| anstream::eprintln!("note: {}", terminal_safe(note)));
 }

@@ -13,6 +13,7 @@ use nalgebra::{DMatrix, DVector};
 
 use crate::compare::{Expectation, Fit, Observation};
 use crate::exact::chain::{LongRun, long_run, reach, visit_covariance};
+use crate::exact::visits::{Visits, Watched};
 use crate::model::prose::rounded;
 use crate::model::{Chain, Result, Status, Verdict};
 
@@ -25,6 +26,11 @@ const MEMORIES: f64 = 100.0;
 const WAYS_IN: f64 = 20.0;
 /// The way in may be skewed like an exponential variable, so it is given thrice its mean as its deviation.
 const WAY_IN_SPREAD: f64 = 3.0;
+
+/// The most states, and steps in a run, for which several runs are held against their exact law.
+const SHORT_RUNS: (usize, u64) = (300, 1_000_000);
+/// From this many runs on, their sum is near enough normal even if no single one mixes.
+const MANY_RUNS: u64 = 100;
 
 /// What a correct path's visits look like.
 pub(crate) struct PathLaw {
@@ -92,6 +98,18 @@ impl PathLaw {
             variances[state] = self.covariance.as_ref().map_or(f64::NAN, |of| of[(place, place)].max(0.0));
         }
         variances
+    }
+
+    /// The exact law of one run, if there are several, short enough to work it out and enough to be normal.
+    pub(crate) fn opening(&self, steps: u64, runs: u64) -> Option<Visits> {
+        let outcomes = self.chain.states();
+        let mixes = || matches!(self.test(&Observation::exactly(Vec::new()), steps as f64, 1.0), Ok(Ok(_)));
+        let are_short = runs > 1 && outcomes <= SHORT_RUNS.0 && steps <= SHORT_RUNS.1;
+        let outcome_of: Vec<usize> =
+            (are_short && (runs >= MANY_RUNS || mixes())).then(|| (0..outcomes).collect())?;
+        Watched { chain: &self.chain, outcome_of: &outcome_of, outcomes, long_run: &self.shares }
+            .visits(steps)
+            .ok()
     }
 
     /// Tests the visits in so many runs of so many steps each.

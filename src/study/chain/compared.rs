@@ -6,15 +6,11 @@ use crate::compare::tails::least_of;
 use crate::compare::{Comparison, Expectation, Observation};
 use crate::diagnose::chain::PathLaw;
 use crate::exact::chain::{Classes, LongRun, Method, classes, long_run, reach, visit_covariance};
-use crate::exact::visits::{Visits, Watched};
+use crate::exact::visits::Visits;
 use crate::model::prose::counted;
 use crate::model::{Chain, Distribution, Error, ErrorKind, Result, Sampling, Status, Tally, Verdict};
 use crate::study::converge::Convergence;
 
-/// The most states, and steps in a run, for which several runs are held against their exact law.
-const SHORT_RUNS: (usize, u64) = (300, 1_000_000);
-/// From this many runs on, their sum is near enough normal even if no single one mixes.
-const MANY_RUNS: u64 = 100;
 /// The share of the runs that may end in classes where the path is too short for a test.
 const MOST_UNTESTED: f64 = 0.01;
 
@@ -100,24 +96,11 @@ impl Chain {
         let (steps, runs, observed) =
             (sampling.samples as f64, sampling.runs as f64, Observation::from(&tally));
         let law = PathLaw::new(self, solved);
-        let mixes = || law.as_ref().is_ok_and(|law| matches!(law.test(&observed, steps, 1.0), Ok(Ok(_))));
-        let are_short =
-            sampling.runs > 1 && self.states() <= SHORT_RUNS.0 && sampling.samples <= SHORT_RUNS.1;
-        if are_short && (sampling.runs >= MANY_RUNS || mixes()) {
-            let outcome_of: Vec<usize> = (0..self.states()).collect();
-            let watched = Watched {
-                chain: self,
-                outcome_of: &outcome_of,
-                outcomes: self.states(),
-                long_run: &solved.shares,
-            };
-            if let Ok(Visits { shares, covariance, .. }) = watched.visits(sampling.samples) {
-                let expectation = Expectation::correlated(shares.clone(), covariance / runs, steps * runs);
-                return Ok((
-                    Comparison::new(Distribution(shares), tally, &expectation, sampling.alpha),
-                    true,
-                ));
-            }
+        if let Some(Visits { shares, covariance, .. }) =
+            law.as_ref().ok().and_then(|law| law.opening(sampling.samples, sampling.runs))
+        {
+            let expectation = Expectation::correlated(shares.clone(), covariance / runs, steps * runs);
+            return Ok((Comparison::new(Distribution(shares), tally, &expectation, sampling.alpha), true));
         }
         let variances = law.as_ref().map_or(vec![f64::NAN; self.states()], PathLaw::variances);
         let verdict = match law.and_then(|law| law.test(&observed, steps, runs)) {
