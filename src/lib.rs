@@ -26,6 +26,10 @@ pub use model::{
     BackThree, Board, Chain, DeckRule, Distribution, Doubles, Error, ErrorKind, Finding, Fraction, Jail,
     Monopoly, Number, Per, Pig, Result, Salary, Sampling, Status, Tally, Undetectable, Verdict,
 };
+pub use model::{Color, Properties, Record};
+pub use simulate::money::Entry;
 pub use study::chain::*;
 pub use study::converge::{Convergence, ErrorAt};
+pub use study::duels::{Duels, DuelsComparison};
+pub use study::money::{MoneyComparison, Total};
 pub use study::monopoly::{Games, GamesComparison, Opening};

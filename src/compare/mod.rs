@@ -8,11 +8,13 @@ mod comparison;
 mod correlated;
 mod fit;
 mod multinomial;
+mod sums;
 pub(crate) mod tails;
 
 pub use comparison::Comparison;
 pub(crate) use correlated::Correlated;
 pub(crate) use fit::Fit;
+pub(crate) use sums::ExpectedSum;
 
 use nalgebra::DMatrix;
 

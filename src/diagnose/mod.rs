@@ -10,6 +10,8 @@ pub(crate) mod counts;
 mod evidence;
 mod judgement;
 pub(crate) mod memo;
+pub(crate) mod duels;
+pub(crate) mod money;
 pub(crate) mod monopoly;
 pub(crate) mod pig;
 

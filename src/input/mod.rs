@@ -5,4 +5,5 @@ pub(crate) mod chain;
 pub(crate) mod decode;
 mod lines;
 pub(crate) mod number;
+mod properties;
 pub(crate) mod submission;

@@ -9,6 +9,7 @@ mod monopoly;
 mod number;
 mod pig;
 pub(crate) mod prose;
+mod properties;
 mod sampling;
 mod verdict;
 
@@ -23,5 +24,7 @@ pub(crate) use monopoly::{Card, Choice, Deck, Kind};
 pub(crate) use number::Arithmetic;
 pub use number::Number;
 pub use pig::Pig;
+pub(crate) use properties::dollars;
+pub use properties::{Color, Properties, Record};
 pub use sampling::Sampling;
 pub use verdict::{Finding, Status, Undetectable, Verdict};

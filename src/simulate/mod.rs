@@ -7,6 +7,8 @@
 pub(crate) mod chain;
 mod glibc;
 mod lanes;
+pub(crate) mod duels;
+pub(crate) mod money;
 pub(crate) mod monopoly;
 pub(crate) mod pig;
 mod runs;

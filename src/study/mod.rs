@@ -3,6 +3,10 @@
 
 pub(crate) mod chain;
 pub(crate) mod converge;
+#[cfg(feature = "cli")]
+pub(crate) mod course;
+pub(crate) mod duels;
+pub(crate) mod money;
 pub(crate) mod monopoly;
 mod pig;
 

@@ -1,0 +1,159 @@
+//! Questions 4 to 6: money and duels.
+
+use super::{percent, with_ranges};
+use crate::model::prose::{grouped, listed};
+use crate::model::{Choice, Color, dollars, largest};
+use crate::present::duels::Results;
+use crate::present::money::{chart, color_table, ledger_chart, means, names, ranked, returns, with_returns};
+use crate::report::{Column, Estimates, Report, Style, Table};
+use crate::study::course::{Course, DUELS, Earnings, GAMES, MONEY_ROLLS, Range, Season};
+
+/// Payments of the one game that are listed.
+const PAYMENTS_SHOWN: usize = 8;
+
+/// The totals under the salary rule that the report follows.
+fn own_earnings(course: &Course) -> &Earnings {
+    course
+        .earnings
+        .iter()
+        .find(|earnings| earnings.salary == course.game.salary)
+        .unwrap_or(&course.earnings[0])
+}
+
+pub(super) fn one_game(report: &mut Report, course: &Course) {
+    let Course { game, ledger, properties, earnings, .. } = course;
+    let last = properties.colors.len() - 1;
+    let paid: Vec<_> =
+        (0u64..).zip(ledger).filter(|(_, entry)| entry.change != 0).take(PAYMENTS_SHOWN).collect();
+    let payments = Table::new("payments", "The first rolls that change the money")
+        .column(Column::new("step", "Roll", paid.iter().map(|&(roll, _)| roll)))
+        .column(Column::new(
+            "square",
+            "Square",
+            paid.iter().map(|(_, entry)| game.board.mention(entry.square)),
+        ))
+        .column(
+            Column::new("change", "Change", paid.iter().map(|(_, entry)| entry.change)).style(Style::Money),
+        )
+        .column(
+            Column::new("rent", "Rent in it", paid.iter().map(|(_, entry)| entry.rent)).style(Style::Money),
+        );
+    let under = |earnings: &Earnings| {
+        let (mean, Range { low, high }) = (dollars(earnings.compared.exact[last].mean), earnings.one_game);
+        format!("{mean} ({} to {}) under {}", dollars(low), dollars(high), earnings.salary.name())
+    };
+    report
+        .paragraph(format!(
+            "simulate_monopoly2 adds each roll's change in money. In {MONEY_ROLLS} rolls past the hotels of {}, this \
+             game pays {} in rent, and its total change is {}. The reference mean, with the range of one game, is \
+             {}.",
+            properties.colors[last].name,
+            dollars(ledger.iter().map(|entry| f64::from(entry.rent)).sum()),
+            dollars(ledger.iter().map(|entry| entry.change as f64).sum()),
+            listed(earnings.iter().map(under), "and")
+        ))
+        .side_by_side(payments, ledger_chart(ledger));
+}
+
+pub(super) fn colors(report: &mut Report, course: &Course) {
+    let (colors, own) = (&course.properties.colors[..], own_earnings(course));
+    let (exact, simulated) = (&own.compared.exact, &own.compared.simulated);
+    let order = ranked(exact);
+    let [most, least] = [order[0], order[order.len() - 1]];
+    let mut sentences = format!(
+        "Over {MONEY_ROLLS} rolls, {} is the most effective colour: its payer's money changes by {} on average. {} is \
+         the least, at {}.{}",
+        colors[most].name,
+        dollars(exact[most].mean),
+        colors[least].name,
+        dollars(exact[least].mean),
+        rivals(colors, &own.ranges, most)
+    );
+    let returns: Vec<f64> = returns(colors, exact).into_iter().map(|each| each.unwrap_or(f64::NAN)).collect();
+    if let [best] = largest(&returns, 1)[..] {
+        sentences += &format!(
+            " For its cost, {} earns the most: {:.2} times as much.",
+            colors[best].name, returns[best]
+        );
+    }
+    let spreads = color_table("colors", "The spread of one game, and the rent", colors)
+        .column(Column::new("sd", "SD", simulated.iter().map(|total| total.sd)).style(Style::Money))
+        .column(Column::new("exact_sd", "Ref. SD", exact.iter().map(|total| total.sd)).style(Style::Money));
+    let bars = Estimates::of(names(colors))
+        .estimate("Simulated", means(simulated))
+        .exact("Reference", means(exact))
+        .intervals("Range", own.ranges.iter().map(|range| (range.low, range.high)));
+    report.paragraph(sentences).side_by_side(with_returns(spreads, colors, "exact_rent", exact), chart(bars));
+    salaries(report, course);
+}
+
+fn salaries(report: &mut Report, Course { properties, earnings, .. }: &Course) {
+    let caption = format!("The mean total of {} games, under each salary rule", grouped(GAMES));
+    let mut table = color_table("salaries", &caption, &properties.colors);
+    for Earnings { salary, compared, ranges, .. } in earnings {
+        let name = salary.name();
+        table = table
+            .column(Column::new(format!("{name}_mean"), name, means(&compared.simulated)).style(Style::Money))
+            .column(
+                Column::new(format!("{name}_exact_mean"), "Ref.", means(&compared.exact)).style(Style::Money),
+            );
+        table = with_ranges(table, &format!("{name}_range"), "Range", ranges, dollars);
+    }
+    let gain = |other: &Earnings| {
+        let gain = other.compared.exact[0].mean - earnings[0].compared.exact[0].mean;
+        format!("Under {}, {}, which adds {}.", other.salary.name(), other.salary.meaning(), dollars(gain))
+    };
+    let gains: Vec<String> = earnings[1..].iter().map(gain).collect();
+    let first = earnings[0].salary;
+    report
+        .paragraph(format!(
+            "The salary rule moves every colour alike. Under {}, {}. {} The ranges cover the readings of question 2.",
+            first.name(),
+            first.meaning(),
+            gains.join(" ")
+        ))
+        .table(table);
+}
+
+/// A sentence on the colours that chance may put ahead of the leader, if there are any.
+fn rivals(colors: &[Color], ranges: &[Range], leader: usize) -> String {
+    let close = (0..colors.len()).filter(|&color| color != leader && ranges[color].rivals(ranges[leader]));
+    match listed(close.map(|color| &colors[color].name), "or") {
+        close if close.is_empty() => close,
+        close => format!(" A correct student may find {close} first."),
+    }
+}
+
+pub(super) fn duels(report: &mut Report, course: &Course) {
+    let shift = course.seasons.iter().map(|season| season.salary_shift).fold(0.0, f64::max);
+    report.paragraph(format!(
+        "Each of the {} pairs plays {DUELS} duels, and a tie is neither a win nor a loss. The salary rule moves a win \
+         rate by at most {:.2} points, which the ranges cover.",
+        course.properties.pairs.len(),
+        100.0 * shift
+    ));
+    for season in &course.seasons {
+        add_season(report, course, season);
+    }
+}
+
+fn add_season(report: &mut Report, Course { properties, .. }: &Course, season: &Season) {
+    let Season { rolls, compared, ranges, .. } = season;
+    let results = Results { properties, exact: Some(&compared.exact), simulated: Some(&compared.simulated) };
+    let (colors, rates) = (&properties.colors, compared.exact.win_rates());
+    let order = largest(&rates, rates.len());
+    let rated = |color: usize| format!("{} ({})", colors[color].name, percent(1)(rates[color]));
+    let table = results.standings(&format!("standings_n{rolls}"), &format!("Standings, n = {rolls}"), "Ref.");
+    let ends: Vec<_> = ranges.iter().map(|range| (range.low, range.high)).collect();
+    report
+        .paragraph(format!(
+            "At {rolls} rolls each, the best chance is that of {} and the worst that of {}.{}",
+            rated(order[0]),
+            rated(order[order.len() - 1]),
+            rivals(colors, ranges, order[0])
+        ))
+        .side_by_side(
+            with_ranges(table, "range", "Range", &results.ordered(ranges), percent(0)),
+            results.chart(&format!("Duels won, n = {rolls}"), "Reference", Some(("Range", &ends))),
+        );
+}

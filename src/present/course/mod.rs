@@ -1,0 +1,65 @@
+//! The report of the Monopoly assignment. Every sentence about a result is made from the result.
+
+mod hotels;
+mod squares;
+
+use super::money::{concluded, misplaced};
+use super::monopoly::rule;
+use crate::model::Board;
+use crate::report::{Column, Fact, Report, Style, Table};
+use crate::study::course::{Course, Range};
+
+const HOW_TO_READ: &str = "Each simulated answer stands beside its reference value, and the range that holds a \
+    correct student's answer 99 times in 100. Decks that are shuffled for each game have no exact answer, so \
+    the reference is the exact answer for independent draws; the ranges allow for the difference.";
+
+const SOURCES: [&str; 3] = [
+    "The questions, rents and costs: homework 3 of STA 141A, University of California, Davis, spring 2018.",
+    "The board and its cards: Project Euler, problem 84.",
+    "The spread of a share along one path: Kemeny and Snell, Finite Markov Chains.",
+];
+
+pub(crate) fn report(course: &Course) -> Report {
+    let Course { game, sampling, .. } = course;
+    let changed = if game.board == Board::default() { "" } else { ", on a changed board" };
+    let mut report = Report::new(format!("The Monopoly assignment{changed}"));
+    report.compact = true;
+    report
+        .fact(rule("deck", "Decks", game.deck_rule, true))
+        .fact(rule("doubles", "Doubles", game.doubles(), true))
+        .fact(rule("salary", "Salary", game.salary, true))
+        .fact(Fact::new("seed", "Seed", sampling.seed.to_string()))
+        .paragraph(HOW_TO_READ);
+    if let Some(warning) = misplaced(game, &course.properties.colors) {
+        report.paragraph(warning);
+    }
+    squares::one_game(report.heading("1. One game"), course);
+    squares::long_run(report.heading("2. The long-run probability of each square"), course);
+    squares::jail_error(report.heading("3. The standard error of the jail estimate"), course);
+    hotels::one_game(report.heading("4. One game with money"), course);
+    hotels::colors(report.heading("5. The most and the least effective colour"), course);
+    hotels::duels(report.heading("6. Duels"), course);
+    report.verdict_first = true;
+    report.heading("Sources").bullets(SOURCES);
+    concluded(report, sampling, &course.verdict)
+}
+
+/// Adds ranges to a table: as one column of text for people, and as two of numbers for programs.
+fn with_ranges(
+    table: Table,
+    key: &str,
+    heading: &str,
+    ranges: &[Range],
+    show: impl Fn(f64) -> String,
+) -> Table {
+    let texts = ranges.iter().map(|range| format!("{} to {}", show(range.low), show(range.high)));
+    table
+        .column(Column::new(key, heading, texts).style(Style::Decimals(0)).people_only())
+        .column(Column::new(format!("{key}_low"), "", ranges.iter().map(|range| range.low)).data_only())
+        .column(Column::new(format!("{key}_high"), "", ranges.iter().map(|range| range.high)).data_only())
+}
+
+/// Writes a share as a percentage with so many decimals.
+fn percent(decimals: usize) -> impl Fn(f64) -> String {
+    move |share| format!("{:.decimals$}%", 100.0 * share)
+}

@@ -1,0 +1,147 @@
+//! Reports on duels: the standings, and each pair.
+
+use super::money::{add_theory, heading};
+use super::outcomes::Z_95;
+use crate::model::prose::counted;
+use crate::model::{Monopoly, Properties, Record, Sampling, dollars, largest};
+use crate::report::{Chart, Column, Estimates, Fact, Report, Style, Table};
+use crate::study::duels::Duels;
+
+/// The results of one size of duel: from theory, from a simulation, or both.
+#[derive(Clone, Copy)]
+pub(crate) struct Results<'a> {
+    pub(crate) properties: &'a Properties,
+    pub(crate) exact: Option<&'a Duels<f64>>,
+    pub(crate) simulated: Option<&'a Duels<u64>>,
+}
+
+/// `sampling` gives the rolls, and also the duels and the seed if any were simulated.
+pub(crate) fn report(game: &Monopoly, cash: u64, sampling: &Sampling, results: Results) -> Report {
+    let mut report = heading("Duels", game, &results.properties.colors);
+    let each = format!("{} for each player", counted(sampling.samples, "roll"));
+    report
+        .fact(Fact::new("cash", "Cash", cash).worded(format!(
+            "{} each, less the colour's cost; debt is allowed, so it never decides a duel",
+            dollars(cash as f64)
+        )))
+        .fact(Fact::new("samples", "A duel", sampling.samples).worded(each));
+    if results.simulated.is_some() {
+        let size = format!("{} of each pair, seed {}", counted(sampling.runs, "duel"), sampling.seed);
+        report
+            .fact(Fact::new("runs", "Simulated", sampling.runs).worded(size))
+            .fact(Fact::data("seed", sampling.seed.to_string()));
+    }
+    let theory = if results.exact.is_some() { add_theory(&mut report, game) } else { "" };
+    let intervals = results.simulated.map(|simulated| intervals(results.properties, simulated));
+    let intervals = intervals.as_deref().map(|intervals| ("95% interval", intervals));
+    report
+        .chart(results.chart("Share of duels won", theory, intervals))
+        .table(results.standings("standings", "Standings", theory))
+        .table(results.matchups(theory));
+    report
+}
+
+/// Round each colour's win rate. Half a win and half a loss are added, so that a clean sweep has a spread too.
+fn intervals(properties: &Properties, simulated: &Duels<u64>) -> Vec<(f64, f64)> {
+    let variance = |record: Record<u64>| {
+        let chance = (record.wins as f64 + 0.5) / (record.total() as f64 + 1.0);
+        record.total() as f64 * chance * (1.0 - chance)
+    };
+    let interval = |(color, rate): (usize, f64)| {
+        let variance: f64 = properties.records_of(color, &simulated.matchups).into_iter().map(variance).sum();
+        let reach = Z_95 * variance.sqrt() / simulated.standings[color].total() as f64;
+        ((rate - reach).max(0.0), (rate + reach).min(1.0))
+    };
+    simulated.win_rates().into_iter().enumerate().map(interval).collect()
+}
+
+impl Results<'_> {
+    /// The colours that play, the best first: by the simulation if there is one.
+    pub(super) fn order(self) -> Vec<usize> {
+        let rates = self.simulated.map(Duels::<u64>::win_rates).or(self.exact.map(Duels::<f64>::win_rates));
+        largest(&rates.unwrap_or_default(), self.properties.colors.len())
+    }
+
+    /// Values that are indexed by colour, in the order of the standings.
+    pub(super) fn ordered<T: Clone>(self, values: &[T]) -> Vec<T> {
+        self.order().into_iter().map(|color| values[color].clone()).collect()
+    }
+
+    fn names(self) -> Vec<String> {
+        self.ordered(&super::money::names(&self.properties.colors).collect::<Vec<_>>())
+    }
+
+    pub(super) fn standings(self, key: &str, caption: &str, theory: &str) -> Table {
+        let rates = |key, heading: &str, rates: Vec<f64>, decimals| {
+            Column::new(key, heading, self.ordered(&rates)).style(Style::Percent(decimals))
+        };
+        let mut table = Table::new(key, caption).column(Column::new("color", "Colour", self.names()));
+        if let Some(simulated) = self.simulated {
+            table = with_counts(table, &self.ordered(&simulated.standings)).column(rates(
+                "win_rate",
+                "Won",
+                simulated.win_rates(),
+                1,
+            ));
+        }
+        let Some(exact) = self.exact else { return table };
+        if self.simulated.is_some() {
+            return table.column(rates("exact_win_rate", theory, exact.win_rates(), 1));
+        }
+        let shares =
+            |of: fn(&Record<f64>) -> f64| exact.standings.iter().map(|all| of(all) / all.total()).collect();
+        table
+            .column(rates("exact_win_rate", &format!("{theory} win"), exact.win_rates(), 2).bar())
+            .column(rates("exact_loss_rate", "Loss", shares(|record| record.losses), 2))
+            .column(rates("exact_tie_rate", "Tie", shares(|record| record.ties), 2))
+    }
+
+    fn matchups(self, theory: &str) -> Table {
+        let Properties { colors, pairs } = self.properties;
+        let side = |side: usize| pairs.iter().map(move |pair| colors[pair[side]].name.clone());
+        let mut table = Table::new("matchups", "Each pair, as its first colour fares")
+            .column(Column::new("color1", "Colour", side(0)))
+            .column(Column::new("color2", "Against", side(1)));
+        if let Some(exact) = self.exact {
+            let chances = |key, what, of: fn(&Record<f64>) -> f64| {
+                Column::new(key, format!("{theory} {what}"), exact.matchups.iter().map(of))
+                    .style(Style::Probability)
+            };
+            table = table.column(chances("exact_win", "win", |record| record.wins)).column(chances(
+                "exact_tie",
+                "tie",
+                |record| record.ties,
+            ));
+        }
+        match self.simulated {
+            Some(simulated) => with_counts(table, &simulated.matchups),
+            None => table,
+        }
+    }
+
+    /// `intervals` has a legend, and two ends for each colour.
+    pub(super) fn chart(self, title: &str, theory: &str, intervals: Option<(&str, &[(f64, f64)])>) -> Chart {
+        let percent = |rates: Vec<f64>| self.ordered(&rates).into_iter().map(|rate| 100.0 * rate);
+        let mut bars = Estimates::of(self.names());
+        if let Some(exact) = self.exact {
+            bars = bars.exact(theory, percent(exact.win_rates()));
+        }
+        if let Some(simulated) = self.simulated {
+            bars = bars.estimate("Simulated", percent(simulated.win_rates()));
+        }
+        if let Some((legend, ends)) = intervals {
+            bars = bars.intervals(
+                legend,
+                self.ordered(ends).into_iter().map(|(low, high)| (100.0 * low, 100.0 * high)),
+            );
+        }
+        Chart::bars(title, bars).axes("Duels won (%)", "Colour")
+    }
+}
+
+fn with_counts(table: Table, records: &[Record<u64>]) -> Table {
+    table
+        .column(Column::new("wins", "Wins", records.iter().map(|record| record.wins)))
+        .column(Column::new("losses", "Losses", records.iter().map(|record| record.losses)))
+        .column(Column::new("ties", "Ties", records.iter().map(|record| record.ties)))
+}

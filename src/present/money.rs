@@ -1,0 +1,206 @@
+//! Reports on what a walk earns and pays.
+
+use super::monopoly::{add_rules, path_table, rule};
+use super::outcomes::Z_95;
+use crate::model::prose::{counted, listed};
+use crate::model::{Color, Jail, Kind, Monopoly, Sampling, Verdict, dollars, largest};
+use crate::report::{Chart, Column, Estimates, Fact, Line, Report, Style, Table};
+use crate::simulate::money::Entry;
+use crate::study::money::{MoneyComparison, Total};
+
+/// Starts a report on money or duels with its rules, and notes what might surprise.
+pub(super) fn heading(subject: &str, game: &Monopoly, colors: &[Color]) -> Report {
+    let mut report = Report::new(format!("{subject} in {game}"));
+    add_rules(&mut report, game);
+    report.fact(rule("salary", "Salary", game.salary, true));
+    if game.jail == Jail::Stay {
+        report.note("Leaving jail costs nothing.");
+    }
+    if let Some(note) = misplaced(game, colors) {
+        report.note(note);
+    }
+    report
+}
+
+/// Rent on a square that nobody can own suggests that the squares were counted from 1.
+pub(super) fn misplaced(game: &Monopoly, colors: &[Color]) -> Option<String> {
+    let is_unowned = |&square: &usize| {
+        let kind = game.board.squares[square].kind;
+        game.board.squares[square].tax > 0 || !matches!(kind, Kind::Plain | Kind::Rail | Kind::Utility)
+    };
+    let odd = colors.iter().flat_map(|color| &color.rents).map(|&(square, _)| square).filter(is_unowned);
+    let odd = listed(odd.map(|square| game.board.mention(square)), "and");
+    (!odd.is_empty()).then(|| format!("Rent is charged on {odd}. Squares are numbered from 0, which is GO."))
+}
+
+/// Says whether theory's figures are exact, and returns what their columns are called.
+pub(super) fn add_theory(report: &mut Report, game: &Monopoly) -> &'static str {
+    report.fact(Fact::data("reference", !game.has_exact_answer()));
+    if game.has_exact_answer() {
+        return "Exact";
+    }
+    report.note(
+        "Decks that are shuffled anew have no exact answer, so the reference is the exact answer for \
+         independent draws. A verdict allows for the difference.",
+    );
+    "Reference"
+}
+
+pub(crate) fn solved(game: &Monopoly, colors: &[Color], rolls: u64, exact: &[Total]) -> Report {
+    let mut report = heading("Money", game, colors);
+    report.fact(Fact::new("samples", "Total over", rolls).worded(counted(rolls, "roll")));
+    let theory = add_theory(&mut report, game);
+    add_ranking(&mut report, colors, exact);
+    let table = with_totals(color_table("colors", "", colors), "exact_", theory, exact);
+    report.chart(chart(Estimates::of(names(colors)).exact(theory, means(exact)))).table(with_returns(
+        table,
+        colors,
+        "exact_rent",
+        exact,
+    ));
+    report
+}
+
+pub(crate) fn simulated(game: &Monopoly, colors: &[Color], sampling: &Sampling, totals: &[Total]) -> Report {
+    let mut report = heading("Money", game, colors);
+    super::add_sampling(&mut report, sampling, "roll");
+    add_ranking(&mut report, colors, totals);
+    let table = with_totals(color_table("colors", "", colors), "", "Simulated", totals)
+        .column(Column::new("std_error", "Std error", std_errors(totals, sampling)).style(Style::Error));
+    report
+        .chart(chart(estimates(colors, totals, totals, sampling)))
+        .table(with_returns(table, colors, "rent", totals));
+    report
+}
+
+pub(crate) fn compared(
+    game: &Monopoly,
+    colors: &[Color],
+    sampling: &Sampling,
+    result: &MoneyComparison,
+) -> Report {
+    let MoneyComparison { exact, simulated, verdict, .. } = result;
+    let mut report = heading("Money", game, colors);
+    super::add_sampling(&mut report, sampling, "roll");
+    let theory = add_theory(&mut report, game);
+    add_ranking(&mut report, colors, exact);
+    let z_scores = (means(simulated).zip(means(exact)).zip(std_errors(exact, sampling)))
+        .map(|((mean, exact), std_error)| (std_error > 0.0).then(|| (mean - exact) / std_error));
+    let table = with_totals(color_table("colors", "", colors), "exact_", theory, exact);
+    let table = with_totals(table, "", "Simulated", simulated)
+        .column(Column::new("std_error", "", std_errors(exact, sampling)).data_only())
+        .column(Column::new("z", "z", z_scores).style(Style::Z))
+        .column(Column::new("rent", "", simulated.iter().map(|total| total.rent)).data_only());
+    report
+        .chart(chart(estimates(colors, simulated, exact, sampling).exact(theory, means(exact))))
+        .table(with_returns(table, colors, "exact_rent", exact));
+    concluded(report, sampling, verdict)
+}
+
+pub(crate) fn concluded(mut report: Report, sampling: &Sampling, verdict: &Verdict) -> Report {
+    report.fact(Fact::new("alpha", "False-alarm rate", sampling.alpha)).verdict(verdict.clone());
+    report
+}
+
+pub(crate) fn ledger(game: &Monopoly, color: &Color, sampling: &Sampling, ledger: &[Entry]) -> Report {
+    let mut report = heading("Money", game, std::slice::from_ref(color));
+    let squares: Vec<usize> = ledger.iter().map(|entry| entry.square).collect();
+    let table = path_table(game, &squares)
+        .column(Column::new("change", "Change", ledger.iter().map(|entry| entry.change)).style(Style::Money))
+        .column(Column::new("rent", "Rent", ledger.iter().map(|entry| entry.rent)).style(Style::Money));
+    let total: i64 = ledger.iter().map(|entry| entry.change).sum();
+    super::add_sampling(&mut report, sampling, "roll");
+    report
+        .fact(Fact::new("color", "Rents of", color.name.clone()))
+        .fact(Fact::new("total", "Total change", total).style(Style::Money))
+        .chart(ledger_chart(ledger))
+        .table(table);
+    report
+}
+
+pub(super) fn ledger_chart(ledger: &[Entry]) -> Chart {
+    const MOST_POINTS: usize = 500;
+    let running = ledger.iter().zip(0..).scan(0, |total, (entry, roll)| {
+        *total += entry.change;
+        Some((f64::from(roll), *total as f64))
+    });
+    let line = Line::new("Payer", running.step_by(ledger.len().div_ceil(MOST_POINTS)));
+    Chart::lines("The change in money so far", [line]).axes("Roll", "Change ($)")
+}
+
+/// The colours from the most effective, which leaves the payer poorest, to the least.
+pub(super) fn ranked(totals: &[Total]) -> Vec<usize> {
+    largest(&means(totals).map(|mean| -mean).collect::<Vec<_>>(), totals.len())
+}
+
+/// Each colour's mean rent for a dollar of its cost, if it has a cost.
+pub(super) fn returns(colors: &[Color], totals: &[Total]) -> Vec<Option<f64>> {
+    let of = |(color, total): (&Color, &Total)| (color.cost > 0).then(|| total.rent / f64::from(color.cost));
+    colors.iter().zip(totals).map(of).collect()
+}
+
+fn add_ranking(report: &mut Report, colors: &[Color], totals: &[Total]) {
+    let [most, .., least] = ranked(totals)[..] else { return };
+    if totals[most].mean == totals[least].mean {
+        return;
+    }
+    for (key, label, at) in
+        [("most_effective", "Most effective", most), ("least_effective", "Least effective", least)]
+    {
+        let (name, rent) = (&colors[at].name, dollars(totals[at].rent));
+        report.fact(Fact::new(key, label, name.clone()).worded(format!("{name}, which earns {rent} a game")));
+    }
+}
+
+pub(super) fn color_table(key: &str, caption: &str, colors: &[Color]) -> Table {
+    Table::new(key, caption).column(Column::new("color", "Colour", names(colors)))
+}
+
+fn with_totals(table: Table, prefix: &str, heading: &str, totals: &[Total]) -> Table {
+    let spreads = totals.iter().map(|total| total.sd);
+    table
+        .column(
+            Column::new(format!("{prefix}mean"), format!("{heading} mean"), means(totals))
+                .style(Style::Money),
+        )
+        .column(Column::new(format!("{prefix}sd"), format!("{heading} SD"), spreads).style(Style::Money))
+}
+
+/// Adds the rent that each colour earns, against its cost. A bare list of rents has no cost.
+pub(super) fn with_returns(table: Table, colors: &[Color], key: &str, totals: &[Total]) -> Table {
+    let table = table
+        .column(Column::new(key, "Rent earned", totals.iter().map(|total| total.rent)).style(Style::Money));
+    if colors.iter().all(|color| color.cost == 0) {
+        return table;
+    }
+    table
+        .column(Column::new("cost", "Cost", colors.iter().map(|color| color.cost)).style(Style::Money))
+        .column(
+            Column::new("rent_over_cost", "Rent / cost", returns(colors, totals)).style(Style::Decimals(2)),
+        )
+}
+
+/// The simulated means, with intervals from the spread in `spread_of`.
+fn estimates(colors: &[Color], totals: &[Total], spread_of: &[Total], sampling: &Sampling) -> Estimates {
+    let intervals = means(totals).zip(std_errors(spread_of, sampling));
+    Estimates::of(names(colors))
+        .estimate("Simulated", means(totals))
+        .intervals("95% interval", intervals.map(|(mean, error)| (mean - Z_95 * error, mean + Z_95 * error)))
+}
+
+pub(super) fn chart(estimates: Estimates) -> Chart {
+    Chart::bars("What each colour does to its payer", estimates)
+        .axes("Mean change in the payer's money ($)", "Colour")
+}
+
+pub(super) fn names(colors: &[Color]) -> impl Iterator<Item = String> {
+    colors.iter().map(|color| color.name.clone())
+}
+
+pub(super) fn means(totals: &[Total]) -> impl Iterator<Item = f64> {
+    totals.iter().map(|total| total.mean)
+}
+
+fn std_errors(totals: &[Total], sampling: &Sampling) -> impl Iterator<Item = f64> {
+    totals.iter().map(|total| total.sd / (sampling.runs as f64).sqrt())
+}

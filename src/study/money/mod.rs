@@ -1,0 +1,136 @@
+//! What a walk round the board earns and pays: solved, simulated and compared.
+
+use rayon::prelude::*;
+
+use crate::compare::ExpectedSum;
+use crate::compare::tails::least_of;
+use crate::exact::money::PaidWalk;
+use crate::exact::shuffled::Allowance;
+use crate::model::limits::{PATH_STEPS, within};
+use crate::model::{Color, Jail, Monopoly, Result, Sampling, Verdict};
+use crate::simulate::money::Entry;
+use crate::simulate::{self, Streams};
+
+/// The total change in a player's money over a game in which someone else owns one colour.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Total {
+    /// Its mean.
+    pub mean: f64,
+    /// Its standard deviation from game to game. A single simulated game has none, and gives NaN.
+    pub sd: f64,
+    /// The mean of the rent in it, which is what the colour earns its owner.
+    pub rent: f64,
+}
+
+/// Simulated totals beside the exact ones, each in the order of the colours.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct MoneyComparison {
+    /// What theory gives.
+    pub exact: Vec<Total>,
+    /// What the games gave.
+    pub simulated: Vec<Total>,
+    /// True where the decks are shuffled anew, so that no exact answer exists. `exact` is then for
+    /// independent draws, and the verdict allows for that.
+    pub is_reference: bool,
+    /// Whether the simulated means fit.
+    pub verdict: Verdict,
+}
+
+impl Monopoly {
+    /// The `rolls + 1` squares of one game, each with the change in money that its roll brought. The first
+    /// is GO, with no change. This is the course's `simulate_monopoly2(n, d, property, rent)`.
+    ///
+    /// ```
+    /// use longrun::{Color, Monopoly};
+    ///
+    /// let blue = Color::new("Blue", [(37, 1500), (39, 2000)], 2000)?;
+    /// let ledger = Monopoly::default().ledger(&blue, 1000, 7)?;
+    /// let on_park_place = ledger.iter().find(|entry| entry.square == 37).unwrap();
+    /// assert_eq!((ledger.len(), on_park_place.change, on_park_place.rent), (1001, -1500, 1500));
+    /// # Ok::<(), longrun::Error>(())
+    /// ```
+    pub fn ledger(&self, color: &Color, rolls: u64, seed: u64) -> Result<Vec<Entry>> {
+        within("the number of steps in a path", rolls, PATH_STEPS)?;
+        self.check_money(std::slice::from_ref(color), rolls)?;
+        let (game, mut stream) = (self.dealt(seed), Streams::new(seed).fresh());
+        let entries = simulate::money::entries(&game, color, &mut stream).take(rolls as usize);
+        Ok(std::iter::once(Entry::default()).chain(entries).collect())
+    }
+
+    /// For each colour, the exact total over up to 1e9 rolls. Cycled decks need an order.
+    ///
+    /// ```
+    /// let properties = longrun::Properties::default();
+    /// let totals = longrun::Monopoly::default().money(properties.colors(), 100)?;
+    /// assert_eq!((totals[7].mean.round(), totals[7].sd.round()), (-6164.0, 3328.0));
+    /// # Ok::<(), longrun::Error>(())
+    /// ```
+    pub fn money(&self, colors: &[Color], rolls: u64) -> Result<Vec<Total>> {
+        self.check_money(colors, rolls)?;
+        self.require_exact_answer()?;
+        let walk = PaidWalk::of(self);
+        let total = |color| {
+            let moments = walk.moments(color, 1, rolls)?;
+            Ok(Total { mean: moments.mean, sd: moments.variance.sqrt(), rent: moments.rent })
+        };
+        colors.par_iter().map(total).collect()
+    }
+
+    /// For each colour, the total in simulated games with fresh decks. All the colours see the same games.
+    pub fn simulate_money(&self, colors: &[Color], sampling: &Sampling) -> Result<Vec<Total>> {
+        self.check_money(colors, sampling.samples)?;
+        let sums = simulate::money::simulate(self, colors, sampling).into_iter();
+        Ok(sums
+            .map(|sums| Total {
+                mean: sums.mean(),
+                sd: sums.sd().unwrap_or(f64::NAN),
+                rent: sums.mean_rent(),
+            })
+            .collect())
+    }
+
+    /// Simulates, and holds each colour's mean total against the exact one.
+    ///
+    /// ```
+    /// use longrun::{Monopoly, Properties, Salary, Sampling};
+    ///
+    /// let game = Monopoly::default().with_salary(Salary::Official);
+    /// let games = Sampling::new(100)?.with_runs(1_000)?.with_seed(7);
+    /// assert!(game.compare_money(Properties::default().colors(), &games)?.verdict.is_consistent());
+    /// # Ok::<(), longrun::Error>(())
+    /// ```
+    pub fn compare_money(&self, colors: &[Color], sampling: &Sampling) -> Result<MoneyComparison> {
+        let exact = self.reference()?.money(colors, sampling.samples)?;
+        let simulated = self.simulate_money(colors, sampling)?;
+        let p_values = colors.iter().zip(&exact).zip(&simulated).map(|((color, exact), simulated)| {
+            self.expected_mean(color, exact, sampling).p_value(simulated.mean)
+        });
+        let verdict = Allowance::of(self).qualify(Verdict::of_test(least_of(p_values), sampling.alpha));
+        Ok(MoneyComparison { exact, simulated, is_reference: !self.has_exact_answer(), verdict })
+    }
+
+    /// Where a correct simulator's mean total falls.
+    pub(crate) fn expected_mean(&self, color: &Color, exact: &Total, sampling: &Sampling) -> ExpectedSum {
+        let (lap, games) = (self.stakes_of_a_lap(color), sampling.runs as f64);
+        let (bias, shuffle_sd) = Allowance::of(self).money(lap, sampling.samples);
+        ExpectedSum {
+            least: exact.mean - bias,
+            most: exact.mean + bias,
+            variance: (exact.sd.powi(2) + shuffle_sd.powi(2)) / games,
+            jump: lap / games,
+        }
+    }
+
+    /// Every rent, tax and salary of one lap together. Bad luck comes in runs of no more than about this.
+    fn stakes_of_a_lap(&self, color: &Color) -> f64 {
+        let stays = |square| if square == self.board.jail && self.jail == Jail::Stay { 3.0 } else { 1.0 };
+        let charges = self.board.squares.iter().enumerate();
+        let charges = charges.map(|(at, square)| stays(at) * f64::from(square.tax + color.rent(at)));
+        charges.sum::<f64>() + f64::from(self.board.salary.max(1))
+    }
+}
+
+#[cfg(test)]
+mod tests;
