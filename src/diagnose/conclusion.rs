@@ -37,11 +37,13 @@ pub(crate) fn conclude(counts: &Counts, fit: Option<Fit>, findings: Vec<Finding>
             return unsure(format!("The counts sum to {runs} times n. If they pool {runs} runs, add -k {runs}."));
         }
         (Some(fit), _) if findings.is_empty() && passes(&fit, alpha) => Verdict::worded(Status::Consistent, fit.p_value),
-        (Some(fit), _) if findings.is_empty() => {
-            let verdict = Verdict::worded(Status::Inconsistent, fit.p_value);
-            Verdict { summary: format!("{} None of the known mistakes fits.", verdict.summary), ..verdict }
+        (Some(fit), _) if !passes(&fit, alpha) => {
+            let mut verdict = Verdict::worded(Status::Inconsistent, fit.p_value);
+            if named_mistakes(&findings) == 0 {
+                verdict.summary += " None of the known mistakes fits.";
+            }
+            verdict
         }
-        (Some(fit), _) if !passes(&fit, alpha) => Verdict::worded(Status::Inconsistent, fit.p_value),
         _ if !findings.is_empty() => Verdict::new(Status::Inconsistent, "This cannot have come from a correct simulator."),
         _ if counts.samples.is_none() => {
             unsure("Shares alone do not say how many samples they came from, so there is no test. Give that with -n.".into())
@@ -91,6 +93,17 @@ pub(crate) fn rivals(explanations: impl IntoIterator<Item = String>) -> Option<S
     (!explanations.is_empty()).then(|| format!("The sample also fits {}.", listed(explanations, "or")))
 }
 
+/// Whether a sample is wrong in a way that no known mistake accounts for.
+pub(crate) fn is_unexplained(verdict: &Verdict) -> bool {
+    let is_off = verdict.p_value.is_some()
+        || verdict.findings.iter().any(|finding| finding.id.starts_with("impossible"));
+    verdict.status == Status::Inconsistent && is_off && named_mistakes(&verdict.findings) == 0
+}
+
+fn named_mistakes(findings: &[Finding]) -> usize {
+    findings.iter().filter(|finding| !PLAIN.contains(&finding.id)).count()
+}
+
 /// Keeps an author from being blamed for a value that the user left out. `others` has each value that
 /// might have been meant, as options, with the judgement under it.
 pub(crate) fn unless_left_out(
@@ -100,30 +113,24 @@ pub(crate) fn unless_left_out(
     if assumed.verdict.status != Status::Inconsistent {
         return assumed;
     }
-    // Better a test that passes, then no test, then the shortest explanation, then the closest fit.
-    let blame = |judgement: &Judgement| {
-        let Verdict { status, findings, p_value, .. } = &judgement.verdict;
-        let faults = match status {
-            Status::Consistent => 0,
-            Status::Inconclusive => 1,
-            _ => {
-                2 + findings.len()
-                    + if findings.iter().any(|finding| !PLAIN.contains(&finding.id)) { 0 } else { 10 }
-            }
-        };
-        (faults, -p_value.unwrap_or(0.0))
+    let blame = |Judgement { verdict, .. }: &Judgement| {
+        let status = [Status::Consistent, Status::Inconclusive]
+            .iter()
+            .take_while(|&&better| better != verdict.status)
+            .count();
+        (status, is_unexplained(verdict), named_mistakes(&verdict.findings))
     };
-    let best = others
-        .into_iter()
-        .min_by(|a, b| blame(&a.1).partial_cmp(&blame(&b.1)).unwrap_or(std::cmp::Ordering::Equal));
-    let Some((options, mut other)) = best.filter(|(_, other)| blame(other).0 < blame(&assumed).0) else {
-        return assumed;
-    };
-    let doubt = format!("This does not fit the default ({}); this fits {options}.", assumed.model);
+    let p_value = |judgement: &Judgement| judgement.verdict.p_value.unwrap_or(0.0);
+    let best = (others.into_iter().filter(|(_, other)| blame(other) < blame(&assumed)))
+        .min_by(|(_, a), (_, b)| blame(a).cmp(&blame(b)).then(p_value(b).total_cmp(&p_value(a))));
+    let Some((options, mut other)) = best else { return assumed };
+    let doubt = format!("The default does not fit, but this fits {options}.");
     match other.verdict.status {
         Status::Consistent => {
-            other.verdict =
-                Verdict::new(Status::Inconclusive, format!("{doubt} Give the value that was asked for."))
+            other.verdict = Verdict::new(
+                Status::Inconclusive,
+                format!("{doubt} Check again with the value that was asked for."),
+            );
         }
         Status::Inconclusive => other.verdict.summary = format!("{doubt} {}", other.verdict.summary),
         _ => other

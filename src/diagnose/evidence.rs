@@ -2,7 +2,6 @@
 
 use super::counts::{Share, percent};
 use crate::compare::Expectation;
-use crate::model::prose::listed;
 use crate::model::{Finding, Names, largest};
 
 /// The values are indexed by outcome.
@@ -44,6 +43,11 @@ impl Evidence {
         (std_error > 0.0).then(|| (self.estimate[outcome] - self.exact[outcome]) / std_error)
     }
 
+    /// The sum of the squared z-scores: no test, but a way to rank fits that all fail one.
+    pub(super) fn misfit(&self) -> f64 {
+        (0..self.exact.len()).filter_map(|outcome| self.z(outcome)).map(|z| z * z).sum()
+    }
+
     /// The finding of a mistake that would give the shares `mistaken`. It quotes the outcomes that are
     /// furthest off in the way that the mistake predicts.
     pub(super) fn finding(&self, id: &'static str, explanation: &str, mistaken: &[f64]) -> Finding {
@@ -56,14 +60,16 @@ impl Evidence {
             if clear { predicted * seen / (self.exact[outcome] + self.estimate[outcome]) } else { 0.0 }
         };
         let weights: Vec<f64> = (0..self.exact.len()).map(telling).collect();
-        let quoted =
-            largest(&weights, QUOTED).into_iter().filter(|&outcome| weights[outcome] > 0.0).map(|outcome| {
+        let least = weights.iter().fold(0.0, |most: f64, &weight| most.max(weight)) / 10.0;
+        let quoted = largest(&weights, QUOTED).into_iter().filter(|&outcome| weights[outcome] > least).map(
+            |outcome| {
                 let (seen, expected) = (percent(self.estimate[outcome]), percent(self.exact[outcome]));
-                format!("{} has {seen} for an expected {expected}", self.mention(outcome))
-            });
-        match listed(quoted, "and") {
+                format!("{}, with {seen} where {expected} is expected", self.mention(outcome))
+            },
+        );
+        match quoted.collect::<Vec<_>>().join(", and in ") {
             shown if shown.is_empty() => Finding::new(id, explanation),
-            shown => Finding::new(id, format!("{explanation} Here {shown}.")),
+            shown => Finding::new(id, format!("{explanation} It shows in {shown}.")),
         }
     }
 

@@ -3,6 +3,9 @@
 //! There are some 700 single mistakes and 250,000 pairs. They are screened by adding up each one's shift
 //! of the shares, under one covariance. Only the best few are solved, and only the best of those tested.
 
+use std::ops::Range;
+use std::sync::Arc;
+
 use nalgebra::{DMatrix, DVector};
 
 use super::rulebook::{Outline, Rulebook, Variant};
@@ -35,9 +38,9 @@ pub(super) fn explain(
     correct: &Expectation,
 ) -> Result<Vec<Explanation>> {
     let Some(screen) = Screen::new(rulebook, visited, games, correct)? else { return Ok(Vec::new()) };
-    for mistakes in 0..=2 {
+    for size in 0..=3 {
         let mut solved = Vec::new();
-        for guess in screen.best_guesses(mistakes) {
+        for guess in screen.best_guesses(size) {
             solved.extend(screen.solve(&guess, 0..0)?);
         }
         solved.sort_by(|a, b| a.score.total_cmp(&b.score));
@@ -70,12 +73,12 @@ struct Screen<'a> {
     games: Pooled,
     whitening: Correlated,
     samples: f64,
-    base: std::sync::Arc<Outline>,
+    base: Arc<Outline>,
     views: Vec<View>,
     /// The whitened shift of each reading, and of each mistake, as columns.
     readings: DMatrix<f64>,
     mistakes: DMatrix<f64>,
-    outlines: Vec<std::sync::Arc<Outline>>,
+    outlines: Vec<Arc<Outline>>,
     /// Twice the log of the number of mistakes with the same id, as in a likelihood with an even prior on ids.
     penalties: Vec<f64>,
 }
@@ -101,7 +104,7 @@ impl<'a> Screen<'a> {
         let views =
             Numbering::ALL.into_iter().filter(|&numbering| visited.can_be(numbering)).map(view).collect();
         let outlines = rulebook.outlines((0..rulebook.mistakes.len()).map(Variant::mistaken))?;
-        let shifts = |outlines: &[std::sync::Arc<Outline>]| {
+        let shifts = |outlines: &[Arc<Outline>]| {
             DMatrix::from_columns(
                 &outlines
                     .iter()
@@ -134,51 +137,60 @@ impl<'a> Screen<'a> {
     }
 
     /// The best few sets of so many mistakes, each under its best reading, if shifts simply added up.
-    fn best_guesses(&self, mistakes: usize) -> Vec<Explanation> {
+    fn best_guesses(&self, size: usize) -> Vec<Explanation> {
         let mut best: Vec<Explanation> = Vec::new();
-        let all = self.mistakes.ncols();
-        let overlaps =
-            if mistakes == 2 { self.mistakes.transpose() * &self.mistakes } else { DMatrix::zeros(0, 0) };
-        for view in self.views.iter().filter(|view| mistakes > 0 || view.numbering != Numbering::Right) {
-            let residuals = DMatrix::from_columns(
-                &self.readings.column_iter().map(|shift| &view.residual - shift).collect::<Vec<_>>(),
-            );
-            let distances: Vec<f64> =
-                residuals.column_iter().map(|residual| residual.norm_squared()).collect();
-            // What each mistake alone adds to the score, under each reading.
-            let mut gains = residuals.transpose() * &self.mistakes * -2.0;
-            for (mistake, mut gain) in gains.column_iter_mut().enumerate() {
-                gain.add_scalar_mut(self.mistakes.column(mistake).norm_squared() + self.penalties[mistake]);
-            }
-            let (gains, readings) = (gains.as_slice(), distances.len());
-            let mut consider = |set: &[usize], overlap: f64| {
-                let score = |reading: usize| {
-                    distances[reading]
-                        + overlap
-                        + set.iter().map(|&mistake| gains[mistake * readings + reading]).sum::<f64>()
-                };
-                let (reading, score) = (0..readings)
-                    .map(|reading| (reading, score(reading)))
-                    .fold((0, f64::INFINITY), |a, b| if b.1 < a.1 { b } else { a });
+        let overlaps = (size > 1).then(|| self.mistakes.transpose() * &self.mistakes * 2.0);
+        for view in self.views.iter().filter(|view| size > 0 || view.numbering != Numbering::Right) {
+            let (distances, gains) = self.gains(view);
+            self.for_each_set(size, &mut |set| {
+                let pairs = (1..size).flat_map(|b| (0..b).map(move |a| (set[a], set[b])));
+                let overlap =
+                    overlaps.as_ref().map_or(0.0, |overlaps| pairs.map(|pair| overlaps[pair]).sum());
+                let (mut reading, mut score) = (0, f64::INFINITY);
+                for (each, distance) in distances.iter().enumerate() {
+                    let sum =
+                        set.iter().fold(distance + overlap, |sum, &mistake| sum + gains[(each, mistake)]);
+                    (reading, score) = if sum < score { (each, sum) } else { (reading, score) };
+                }
                 if best.get(SOLVED - 1).is_none_or(|last| score < last.score)
                     && self.might_allow(set, &view.moves)
                 {
-                    let guess = Explanation {
-                        numbering: view.numbering,
-                        variant: Variant { reading, mistakes: set.to_vec() },
-                        score,
-                    };
-                    best.insert(best.partition_point(|other| other.score <= score), guess);
+                    let variant = Variant { reading, mistakes: set.to_vec() };
+                    let place = best.partition_point(|other| other.score <= score);
+                    best.insert(place, Explanation { numbering: view.numbering, variant, score });
                     best.truncate(SOLVED);
                 }
-            };
-            match mistakes {
-                0 => consider(&[], 0.0),
-                1 => (0..all).for_each(|mistake| consider(&[mistake], 0.0)),
-                _ => (0..all).for_each(|b| (0..b).for_each(|a| consider(&[a, b], 2.0 * overlaps[(a, b)]))),
-            }
+            });
         }
         best
+    }
+
+    /// The score of each reading, and in a row for each, what each mistake alone adds to that.
+    fn gains(&self, view: &View) -> (Vec<f64>, DMatrix<f64>) {
+        let residuals = DMatrix::from_columns(
+            &self.readings.column_iter().map(|shift| &view.residual - shift).collect::<Vec<_>>(),
+        );
+        let mut gains = residuals.transpose() * &self.mistakes * -2.0;
+        for (mistake, mut gain) in gains.column_iter_mut().enumerate() {
+            gain.add_scalar_mut(self.mistakes.column(mistake).norm_squared() + self.penalties[mistake]);
+        }
+        (residuals.column_iter().map(|residual| residual.norm_squared()).collect(), gains)
+    }
+
+    /// Three mistakes out of hundreds would fit almost anything, so a triple has only those that can be
+    /// made in one way.
+    fn for_each_set(&self, size: usize, visit: &mut impl FnMut(&[usize])) {
+        let pool: Vec<usize> =
+            (0..self.penalties.len()).filter(|&mistake| size < 3 || self.penalties[mistake] == 0.0).collect();
+        let pairs = |below: usize| (0..below).flat_map(|b| (0..b).map(move |a| (a, b)));
+        match size {
+            0 => visit(&[]),
+            1 => pool.iter().for_each(|&mistake| visit(&[mistake])),
+            2 => pairs(pool.len()).for_each(|(a, b)| visit(&[pool[a], pool[b]])),
+            _ => {
+                (0..pool.len()).for_each(|c| pairs(c).for_each(|(a, b)| visit(&[pool[a], pool[b], pool[c]])))
+            }
+        }
     }
 
     fn might_allow(&self, mistakes: &[usize], moves: &[u128]) -> bool {
@@ -191,7 +203,7 @@ impl<'a> Screen<'a> {
     }
 
     /// Scores a guess by solving its chain, under its own reading or the best of `others`.
-    fn solve(&self, guess: &Explanation, others: std::ops::Range<usize>) -> Result<Option<Explanation>> {
+    fn solve(&self, guess: &Explanation, others: Range<usize>) -> Result<Option<Explanation>> {
         let Some(view) = self.views.iter().find(|view| view.numbering == guess.numbering) else {
             return Ok(None);
         };

@@ -122,6 +122,15 @@ impl<'a> Visited<'a> {
         moves
     }
 
+    /// The commonest number of squares that the paths move forward by, which is one more than a die's sides.
+    pub(super) fn commonest_step(&self) -> Option<usize> {
+        let mut steps = vec![0; self.squares];
+        for step in self.paths.iter().flat_map(|path| &path.moves) {
+            steps[step.to.wrapping_sub(step.from).rem_euclid(self.squares as i64) as usize] += step.count;
+        }
+        (1..self.squares).filter(|&step| steps[step] > 0).max_by_key(|&step| steps[step])
+    }
+
     /// What is plainly wrong under every one of these readings, once the squares are numbered rightly.
     pub(super) fn plain_findings(
         &self,

@@ -14,7 +14,7 @@ use crate::exact::visits::Visits;
 use crate::model::{Deck, Result};
 
 /// Orders of each deck that are solved. They come from a fixed seed, so a verdict can be repeated.
-const ORDERS: usize = 1000;
+const ORDERS: usize = 500;
 /// Draws that it takes to forget where the first one was, to far below the size of the gap.
 const WARM_UP: usize = 32;
 /// The part of the gap's variance that is allowed for the two decks' interplay and for sampling orders.

@@ -32,19 +32,19 @@ impl<P: Number> Walk<P> {
         let (states, total) = (blueprint.states(), blueprint.total_weight());
         let [chance_cards, chest_cards] = if cycled { blueprint.deck_sizes() } else { [1, 1] };
         let positions = chance_cards * chest_cards;
+        // Whole weights are added up first, so that each float is rounded only once.
+        let (mut weights, mut reached) = (vec![0; positions * states], Vec::new());
         let rows = (0..positions * states).map(|state| {
             let tops = [state / states / chest_cards, state / states % chest_cards];
-            let mut weights: Vec<(usize, u64)> = Vec::with_capacity(64);
+            let next = [(tops[0] + 1) % chance_cards, (tops[1] + 1) % chest_cards];
             blueprint.branches(state % states, tops.map(|top| cycled.then_some(top)), &mut |branch| {
                 let [chance, chest] =
-                    [0, 1].map(|deck| tops[deck] + usize::from(branch.drawn_at[deck].is_some()));
-                let position = chance % chance_cards * chest_cards + chest % chest_cards;
-                weights.push((position * states + branch.to, branch.weight));
+                    [0, 1].map(|deck| branch.drawn_at[deck].map_or(tops[deck], |_| next[deck]));
+                let to = (chance * chest_cards + chest) * states + branch.to;
+                reached.extend((weights[to] == 0).then_some(to));
+                weights[to] += branch.weight as i64;
             });
-            // Whole weights are added first, so that each float is rounded only once.
-            weights.sort_unstable();
-            let sum = |same: &[(usize, u64)]| same.iter().map(|&(_, weight)| weight as i64).sum();
-            weights.chunk_by(|a, b| a.0 == b.0).map(|same| (same[0].0, P::ratio(sum(same), total))).collect()
+            reached.drain(..).map(|to| (to, P::ratio(std::mem::take(&mut weights[to]), total))).collect()
         });
         let counted: Vec<bool> =
             (0..positions * states).map(|state| blueprint.is_counted(state % states)).collect();
