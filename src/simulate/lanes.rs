@@ -9,6 +9,12 @@ use rand::Rng;
 use super::Stream;
 
 const STREAMS: usize = 8;
+/// Numbers that are checked together for an unfair one.
+const PIECE: usize = 256;
+
+/// A buffer on a cache line's boundary, so that no vector is split between two lines.
+#[repr(align(64))]
+pub(super) struct Aligned<T>(pub(super) T);
 
 /// Fills whole buffers with random numbers, many times faster than one draw at a time.
 pub(crate) struct LaneRng {
@@ -45,16 +51,7 @@ impl LaneRng {
     /// This is Lemire's method: multiply 16 random bits by the bound and keep the high half, but
     /// draw again when the low half falls among the few values that would favour some results.
     pub(crate) fn fill_below(&mut self, bound: u16, out: &mut [u16]) {
-        let unfair = bound.wrapping_neg() % bound;
-        for piece in out.chunks_mut(8 * Self::WIDTH) {
-            let mut words = [0; 8 * STREAMS];
-            let words = &mut words[..piece.len() / 4];
-            fill_words(&mut self.state, words);
-            let bits: &[u16] = bytemuck::cast_slice(words);
-            if scale(bits, bound, piece) < unfair {
-                self.draw_again(bits, bound, unfair, piece);
-            }
-        }
+        fill_numbers(self, bound, out);
     }
 
     #[cold]
@@ -74,20 +71,32 @@ fn high_half(bits: u16, bound: u16) -> u16 {
     ((u32::from(bits) * u32::from(bound)) >> 16) as u16
 }
 
-/// Writes the high half of each product, and returns the least low half.
 #[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2"))]
-fn scale(bits: &[u16], bound: u16, out: &mut [u16]) -> u16 {
-    let mut least = u16::MAX;
-    for (&bits, number) in bits.iter().zip(out) {
-        *number = high_half(u16::from_le(bits), bound);
-        least = least.min(u16::from_le(bits).wrapping_mul(bound));
+fn fill_numbers(generator: &mut LaneRng, bound: u16, out: &mut [u16]) {
+    let unfair = bound.wrapping_neg() % bound;
+    let mut words = Aligned([0; PIECE / 4]);
+    for piece in out.chunks_mut(PIECE) {
+        let words = &mut words.0[..piece.len() / 4];
+        step_streams(&mut generator.state, words);
+        let (bits, mut least): (&[u16], u16) = (bytemuck::cast_slice(words), u16::MAX);
+        for (&bits, number) in bits.iter().zip(&mut *piece) {
+            *number = high_half(u16::from_le(bits), bound);
+            least = least.min(u16::from_le(bits).wrapping_mul(bound));
+        }
+        if least < unfair {
+            generator.draw_again(bits, bound, unfair, piece);
+        }
     }
-    least
+}
+
+#[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2"))]
+fn fill_words(state: &mut [[u64; STREAMS]; 4], out: &mut [u64]) {
+    step_streams(state, out);
 }
 
 /// Writes little-endian words, so that their 16-bit parts come in one order on every CPU.
-#[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2"))]
-fn fill_words(state: &mut [[u64; STREAMS]; 4], out: &mut [u64]) {
+#[inline(always)]
+fn step_streams(state: &mut [[u64; STREAMS]; 4], out: &mut [u64]) {
     debug_assert!(out.len().is_multiple_of(STREAMS));
     let [s0, s1, s2, s3] = state;
     for words in out.as_chunks_mut::<STREAMS>().0 {

@@ -3,14 +3,17 @@
 //! Each lane rolls real dice and draws from its own decks, under any deck rule. A roll looks at the
 //! top card of both decks, and the table says which of them it drew.
 
+use multiversion::multiversion;
+
 use super::player::Player;
 use super::tables::{Ending, Tables};
+use crate::model::DeckRule;
 use crate::simulate::splice::LANES;
 use crate::simulate::{LaneRng, Stream};
 
 /// Rolls for each lane between visits to the decks. It is below 256, so that a count of cards fits
 /// a byte.
-const ROLLS: usize = 252;
+const ROLLS: usize = 224;
 
 pub(crate) struct Lanes<'a> {
     tables: &'a Tables,
@@ -18,7 +21,10 @@ pub(crate) struct Lanes<'a> {
     lane_rng: LaneRng,
     pub(super) stream: Stream,
     dice: [[u16; LANES]; ROLLS],
-    /// For each lane and deck, the cards to come, as offsets into the table of endings.
+    /// Independent draws need no piles: each roll is simply given a random card of each deck.
+    independent: bool,
+    tops: [[u16; LANES]; ROLLS],
+    /// Otherwise, for each lane and deck, the cards to come, as offsets into the table of endings.
     cards: [[[u16; 256]; 2]; LANES],
 }
 
@@ -31,6 +37,8 @@ impl<'a> Lanes<'a> {
             lane_rng: LaneRng::split_from(&mut stream),
             stream,
             dice: [[0; LANES]; ROLLS],
+            independent: player.piles[0].rule == DeckRule::Independent,
+            tops: [[0; LANES]; ROLLS],
             cards: [[[0; 256]; 2]; LANES],
         }
     }
@@ -57,14 +65,15 @@ impl<'a> Lanes<'a> {
         let mut tokens = self.players.each_ref().map(|player| self.tables.index_of(player.token));
         for done in (0..rolls).step_by(ROLLS) {
             let rolls = (rolls - done).min(ROLLS as u64) as usize;
-            self.deal(rolls);
-            let drawn = follow(self.tables, &mut tokens, &self.dice[..rolls], &self.cards, &mut visit);
-            for (player, drawn) in self.players.iter_mut().zip(drawn) {
-                player
-                    .piles
-                    .iter_mut()
-                    .zip(drawn.to_le_bytes())
-                    .for_each(|(pile, cards)| pile.discard(cards.into()));
+            let numbers = (rolls * LANES).next_multiple_of(LaneRng::WIDTH);
+            self.lane_rng.fill_below(self.tables.pairs as u16, &mut self.dice.as_flattened_mut()[..numbers]);
+            if self.independent {
+                let offsets = &self.tables.offsets[..];
+                self.lane_rng.fill_below(offsets.len() as u16, &mut self.tops.as_flattened_mut()[..numbers]);
+                let on_top = |roll: usize, lane: usize, _| offsets[usize::from(self.tops[roll][lane])];
+                follow(self.tables, &mut tokens, &self.dice[..rolls], on_top, &mut visit);
+            } else {
+                self.follow_piles(&mut tokens, rolls, &mut visit);
             }
         }
         self.players
@@ -73,44 +82,53 @@ impl<'a> Lanes<'a> {
             .for_each(|(player, token)| player.token = self.tables.token(token));
     }
 
-    /// Lays out the dice for so many rolls, and as many cards as they could draw.
-    fn deal(&mut self, rolls: usize) {
-        let dice = &mut self.dice.as_flattened_mut()[..(rolls * LANES).next_multiple_of(LaneRng::WIDTH)];
-        self.lane_rng.fill_below(self.tables.pairs as u16, dice);
+    /// Lays out as many cards as the rolls could draw, plays them, and takes those drawn off the piles.
+    fn follow_piles(&mut self, tokens: &mut [u16; LANES], rolls: usize, visit: &mut impl FnMut(usize, &Ending)) {
         for (player, cards) in self.players.iter_mut().zip(&mut self.cards) {
-            for ((pile, cards), stride) in
-                player.piles.iter_mut().zip(cards).zip([1, self.tables.chance_faces as u16])
-            {
-                let coming = pile.peek(rolls, &mut self.stream);
-                cards
-                    .iter_mut()
-                    .zip(coming)
-                    .for_each(|(offset, &card)| *offset = u16::from(card).wrapping_mul(stride));
+            for ((pile, cards), stride) in player.piles.iter_mut().zip(cards).zip([1, self.tables.chance_faces as u16]) {
+                spread(pile.peek(rolls, &mut self.stream), stride, cards);
             }
+        }
+        let on_top = |_, lane: usize, drawn: u16| {
+            let [chance, chest] = drawn.to_le_bytes().map(usize::from);
+            self.cards[lane][0][chance].wrapping_add(self.cards[lane][1][chest])
+        };
+        let drawn = follow(self.tables, tokens, &self.dice[..rolls], on_top, visit);
+        for (player, drawn) in self.players.iter_mut().zip(drawn) {
+            player.piles.iter_mut().zip(drawn.to_le_bytes()).for_each(|(pile, cards)| pile.discard(cards.into()));
         }
     }
 }
 
-/// The inner loop. Returns the cards that each lane drew, packed as in [`Ending::drawn`].
+#[multiversion(targets("x86_64+avx2"))]
+fn spread(cards: &[u8], stride: u16, offsets: &mut [u16]) {
+    offsets.iter_mut().zip(cards).for_each(|(offset, &card)| *offset = u16::from(card).wrapping_mul(stride));
+}
+
+/// The inner loop. `on_top` takes a roll, a lane and the cards that the lane has drawn, packed as in
+/// [`Ending::drawn`], and gives the offset for the top cards. Returns the cards drawn in the end.
+#[inline(always)]
 fn follow(
     tables: &Tables,
     tokens: &mut [u16; LANES],
     dice: &[[u16; LANES]],
-    cards: &[[[u16; 256]; 2]; LANES],
+    on_top: impl Fn(usize, usize, u16) -> u16,
     visit: &mut impl FnMut(usize, &Ending),
 ) -> [u16; LANES] {
     let (landings, endings, pairs) = (&tables.landings[..], &tables.endings[..], tables.pairs);
     let mut drawn = [0u16; LANES];
-    for dice in dice {
+    for (roll, dice) in dice.iter().enumerate() {
+        let mut ended = [&endings[0]; LANES];
         for lane in 0..LANES {
             let landing = landings[usize::from(tokens[lane]) * pairs + usize::from(dice[lane])] as usize;
-            let [chance, chest] = drawn[lane].to_le_bytes().map(usize::from);
-            let ending =
-                &endings[landing + usize::from(cards[lane][0][chance]) + usize::from(cards[lane][1][chest])];
-            tokens[lane] = ending.token;
-            drawn[lane] = drawn[lane].wrapping_add(ending.drawn);
-            visit(lane, ending);
+            ended[lane] = &endings[landing + usize::from(on_top(roll, lane, drawn[lane]))];
+            tokens[lane] = ended[lane].token;
+            drawn[lane] = drawn[lane].wrapping_add(ended[lane].drawn);
         }
+        // Visits come last: some CPUs hold every load until earlier stores know their addresses, and a
+        // count's address is known only when its roll is over.
+        let ended = ended.map(|ending| *ending);
+        (0..LANES).for_each(|lane| visit(lane, &ended[lane]));
     }
     drawn
 }
@@ -118,47 +136,40 @@ fn follow(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::{DeckRule, Monopoly};
+    use crate::model::{Choice, Deck, Monopoly};
     use crate::simulate::Streams;
+    use crate::simulate::monopoly::play_roll;
 
     #[test]
     fn each_lane_rolls_what_the_plain_player_rolls_with_the_same_dice_and_cards() {
         for game in Monopoly::variants() {
-            for rule in [DeckRule::Independent, DeckRule::Cycled, DeckRule::Reshuffled] {
-                let game = game.clone().with_decks(rule);
-                let (tables, mut stream) = (Tables::new(&game), Streams::new(5).fresh());
-                let mut lanes = Lanes::new(&tables, &Player::new(&game, &mut stream), stream.clone());
-                // Dealing every card in advance lets the plain players be given the same ones.
-                for pile in lanes.players.iter_mut().flat_map(|player| &mut player.piles) {
-                    pile.peek(3 * ROLLS, &mut stream);
+            DeckRule::all().for_each(|rule| race_the_plain_player(&game.clone().with_decks(rule)));
+        }
+    }
+
+    fn race_the_plain_player(game: &Monopoly) {
+        let (tables, mut stream) = (Tables::new(game), Streams::new(5).fresh());
+        let mut lanes = Lanes::new(&tables, &Player::new(game, &mut stream), stream.clone());
+        // Dealing every card in advance lets the plain players be given the same ones.
+        for pile in lanes.players.iter_mut().flat_map(|player| &mut player.piles) {
+            pile.peek(3 * ROLLS, &mut stream);
+        }
+        let mut plain = lanes.players.clone();
+        for rolls in [ROLLS, 1, 77] {
+            let mut seen = vec![Vec::new(); LANES];
+            lanes.roll(rolls as u64, |lane, ending| seen[lane].push(*ending));
+            for (lane, player) in plain.iter_mut().enumerate() {
+                for (index, ending) in seen[lane].iter().enumerate() {
+                    let (pair, tops) = (u32::from(lanes.dice[index][lane]), usize::from(lanes.tops[index][lane]));
+                    let dice = [pair / game.sides + 1, pair % game.sides + 1];
+                    let chance_cards = game.board.cards(Deck::Chance).len();
+                    let given = |deck| game.board.cards(deck)[[tops % chance_cards, tops / chance_cards][deck as usize]];
+                    let roll = if lanes.independent { play_roll(game, player.token, dice, given) } else { player.play(game, dice, &mut stream) };
+                    player.token = roll.token;
+                    assert_eq!((tables.token(ending.token), ending.salaries), (roll.token, roll.salaries));
+                    assert_eq!(usize::from(ending.counted_as) == roll.token.square, roll.counts(game));
                 }
-                let mut plain = lanes.players.clone();
-                for rolls in [ROLLS, 1, 77] {
-                    let mut seen = vec![Vec::new(); LANES];
-                    lanes.roll(rolls as u64, |lane, ending| seen[lane].push(*ending));
-                    for (lane, player) in plain.iter_mut().enumerate() {
-                        for (ending, dice) in seen[lane].iter().zip(&lanes.dice) {
-                            let pair = u32::from(dice[lane]);
-                            let roll = player.play(
-                                &game,
-                                [pair / game.sides + 1, pair % game.sides + 1],
-                                &mut stream,
-                            );
-                            assert_eq!(
-                                (tables.token(ending.token), ending.salaries),
-                                (roll.token, roll.salaries)
-                            );
-                            assert_eq!(
-                                usize::from(ending.counted_as) == roll.token.square,
-                                roll.counts(&game)
-                            );
-                        }
-                        assert_eq!(
-                            (seen[lane].len(), player.renewal()),
-                            (rolls, lanes.players[lane].renewal())
-                        );
-                    }
-                }
+                assert_eq!((seen[lane].len(), player.renewal()), (rolls, lanes.players[lane].renewal()));
             }
         }
     }

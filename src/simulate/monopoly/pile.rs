@@ -3,10 +3,12 @@
 //! The queue is made one pass through the deck at a time, by the game's deck rule. The plain
 //! simulator takes one card from it; the fast one looks at many ahead, then takes those it used.
 
+use rand::distr::Distribution;
+use rand::distr::slice::Choose;
 use rand::seq::SliceRandom;
 
 use crate::model::{Card, Deck, DeckRule, Monopoly};
-use crate::simulate::{Dice, Stream};
+use crate::simulate::Stream;
 
 /// The different cards of a deck. A pile holds each card as its index in this list.
 pub(super) fn faces(game: &Monopoly, deck: Deck) -> Vec<Card> {
@@ -18,7 +20,7 @@ pub(super) fn faces(game: &Monopoly, deck: Deck) -> Vec<Card> {
 
 #[derive(Clone)]
 pub(super) struct Pile {
-    rule: DeckRule,
+    pub(super) rule: DeckRule,
     /// Whether a cycled deck keeps the order that it was given.
     fixed: bool,
     /// The latest pass.
@@ -100,10 +102,10 @@ impl Pile {
     }
 
     fn add_pass(&mut self, stream: &mut Stream) {
-        let size = self.pass.len() as u32;
         match self.rule {
             DeckRule::Independent => {
-                self.queue.extend((0..size).map(|_| self.pass[stream.roll(size) as usize - 1]));
+                let any_card = Choose::new(&self.pass).expect("a deck has cards");
+                self.queue.extend(self.pass.iter().map(|_| *any_card.sample(stream)));
             }
             DeckRule::Cycled => self.queue.extend_from_slice(&self.pass),
             DeckRule::Reshuffled => {

@@ -34,6 +34,9 @@ pub(super) struct Tables {
     /// At `token * pairs + pair`: where in `endings` to go on, once the dice have been followed.
     pub(super) landings: Vec<u32>,
     pub(super) chance_faces: usize,
+    /// At `chest card * chance cards + chance card`, by their places in the board's decks: how far past
+    /// a landing the ending is with those two on top.
+    pub(super) offsets: Vec<u16>,
     /// At `landing + chest card * chance_faces + chance card`, for the cards on top of the decks.
     pub(super) endings: Vec<Ending>,
 }
@@ -73,7 +76,10 @@ impl Tables {
                 }));
             }
         }
-        Self { tokens, pairs: pairs.len(), landings, chance_faces: chance.len(), endings }
+        let [chance_cards, chest_cards] = &game.board.decks;
+        let cards = chest_cards.iter().flat_map(|&chest| chance_cards.iter().map(move |&chance| [chance, chest]));
+        let offsets = cards.map(|cards| tops.iter().take_while(|&&top| top != cards).count() as u16).collect();
+        Self { tokens, pairs: pairs.len(), landings, chance_faces: chance.len(), offsets, endings }
     }
 
     pub(super) fn token(&self, index: u16) -> Token {

@@ -7,31 +7,27 @@ use multiversion::multiversion;
 
 use super::{finish_turn, play_turns as play_plainly};
 use crate::model::{Pig, Tally};
+use crate::simulate::lanes::Aligned;
 use crate::simulate::{LaneRng, Stream};
 
-const LANES: usize = 2 * LaneRng::WIDTH;
-/// Rolls for each lane between counts. It is below 256, so that a count fits a byte.
-const ROLLS: usize = 128;
-
-/// How a roll left its turn: still going, lost to a 1, or held at `hold + code - HELD`.
-const GOING: u8 = 0;
-const LOST: u8 = 1;
-const HELD: u8 = 2;
+const LANES: usize = 4 * LaneRng::WIDTH;
+/// Rolls for each lane between counts: few enough to stay in the first cache.
+const ROLLS: usize = 64;
 
 pub(super) fn play_turns(pig: &Pig, turns: u64, mut stream: Stream) -> Tally {
     let mut lane_rng = LaneRng::split_from(&mut stream);
     let mut table = Table::new(pig);
-    let mut dice = [[0; LANES]; ROLLS];
+    let mut dice = Aligned([[0; LANES]; ROLLS]);
     loop {
         // A roll ends at most one turn, and one more turn in each lane is left to finish.
         let rolls = ((turns - table.ended) / LANES as u64).saturating_sub(1).min(ROLLS as u64) as usize;
         if rolls == 0 {
             break;
         }
-        lane_rng.fill_below(pig.sides as u16, dice[..rolls].as_flattened_mut());
-        table.play(&dice[..rolls]);
+        lane_rng.fill_below(pig.sides as u16, dice.0[..rolls].as_flattened_mut());
+        table.play(&dice.0[..rolls]);
     }
-    for total in table.totals.into_iter().filter(|&total| total > 0) {
+    for total in table.totals.0.into_iter().filter(|&total| total > 0) {
         table.scores.0[finish_turn(pig, total.into(), &mut stream) as usize] += 1;
         table.ended += 1;
     }
@@ -41,54 +37,63 @@ pub(super) fn play_turns(pig: &Pig, turns: u64, mut stream: Stream) -> Tally {
 /// The turns in play, and the scores of those that have ended.
 struct Table {
     pig: Pig,
-    totals: [u16; LANES],
+    totals: Aligned<[u16; LANES]>,
     scores: Tally,
     ended: u64,
-    codes: [[u8; LANES]; ROLLS],
+    /// For each stretch of rolls and each lane: 0, or by how much a turn passed the last total to roll on.
+    margins: Aligned<[[u8; LANES]; ROLLS]>,
 }
 
 impl Table {
     fn new(pig: &Pig) -> Self {
         let scores = Tally::empty((pig.hold + pig.sides) as usize);
-        Self { pig: *pig, totals: [0; LANES], scores, ended: 0, codes: [[GOING; LANES]; ROLLS] }
+        Self { pig: *pig, totals: Aligned([0; LANES]), scores, ended: 0, margins: Aligned([[0; LANES]; ROLLS]) }
     }
 
     /// Each die is its face less 1.
     fn play(&mut self, dice: &[[u16; LANES]]) {
-        let codes = &mut self.codes[..dice.len()];
-        roll_lanes(self.pig.hold as u16, &mut self.totals, dice, codes);
-        let held = (HELD..).zip(self.pig.hold..self.pig.hold + self.pig.sides);
-        for (code, score) in held.chain([(LOST, 0)]) {
-            let turns = count(code, codes);
-            self.scores.0[score as usize] += turns;
-            self.ended += turns;
+        let Pig { hold, sides } = self.pig;
+        // No lane can hold twice in a stretch this short, so one margin for each is enough.
+        let stretch = hold.div_ceil(sides) as usize;
+        let margins = &mut self.margins.0[..dice.len().div_ceil(stretch)];
+        let lost = roll_lanes(hold as u16 - 1, &mut self.totals.0, dice, stretch, margins);
+        let held = (1..=sides).map(|margin| (hold - 1 + margin, count(margin as u8, margins)));
+        for (score, turns) in held.chain([(0, lost)]) {
+            self.scores.0[score as usize] += u64::from(turns);
+            self.ended += u64::from(turns);
         }
     }
 }
 
+/// Returns the number of turns that were lost.
 #[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2"))]
-fn roll_lanes(hold: u16, totals: &mut [u16; LANES], dice: &[[u16; LANES]], codes: &mut [[u8; LANES]]) {
-    for (dice, codes) in dice.iter().zip(codes) {
-        for lane in 0..LANES {
-            let total = totals[lane].wrapping_add(dice[lane]).wrapping_add(1);
-            let held: u16 =
-                if total >= hold { total.wrapping_sub(hold).wrapping_add(HELD.into()) } else { GOING.into() };
-            let code = if dice[lane] == 0 { LOST.into() } else { held };
-            totals[lane] = if code == u16::from(GOING) { total } else { 0 };
-            codes[lane] = code as u8;
+fn roll_lanes(last_to_roll_on: u16, totals: &mut [u16; LANES], dice: &[[u16; LANES]], stretch: usize, margins: &mut [[u8; LANES]]) -> u16 {
+    let mut lost = [0u16; LANES];
+    for (rolls, margins) in dice.chunks(stretch).zip(margins) {
+        let mut held_by = [0u16; LANES];
+        for dice in rolls {
+            for lane in 0..LANES {
+                let is_one = dice[lane] == 0;
+                let total = if is_one { 0 } else { totals[lane].wrapping_add(dice[lane]).wrapping_add(1) };
+                lost[lane] = lost[lane].wrapping_add(u16::from(is_one));
+                held_by[lane] |= total.saturating_sub(last_to_roll_on);
+                totals[lane] = if total > last_to_roll_on { 0 } else { total };
+            }
         }
+        *margins = held_by.map(|margin| margin as u8);
     }
+    lost.into_iter().fold(0, u16::wrapping_add)
 }
 
 #[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2"))]
-fn count(wanted: u8, codes: &[[u8; LANES]]) -> u64 {
+fn count(wanted: u8, margins: &[[u8; LANES]]) -> u16 {
     let mut in_lane = [0u8; LANES];
-    for codes in codes {
+    for margins in margins {
         for lane in 0..LANES {
-            in_lane[lane] = in_lane[lane].wrapping_add(u8::from(codes[lane] == wanted));
+            in_lane[lane] = in_lane[lane].wrapping_add(u8::from(margins[lane] == wanted));
         }
     }
-    in_lane.iter().map(|&count| u64::from(count)).sum()
+    in_lane.into_iter().map(u16::from).fold(0, u16::wrapping_add)
 }
 
 #[cfg(test)]
@@ -121,7 +126,7 @@ mod tests {
 
     #[test]
     fn exactly_the_turns_asked_for_are_played() {
-        for turns in [1, 63, 64, 127, 128, 129, 10_007] {
+        for turns in [1, 127, 128, 255, 256, 257, 100_003] {
             assert_eq!(play_turns(&Pig::default(), turns, Streams::new(turns).fresh()).total(), turns);
         }
     }
