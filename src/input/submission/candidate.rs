@@ -118,6 +118,7 @@ impl Finds {
     }
 
     pub(super) fn choose(mut self, vocabulary: &Vocabulary) -> Reading {
+        self.candidates.sort_by_key(|found| found.lines.0);
         let strongest = self.candidates.iter().map(|found| found.strength).max().unwrap_or(Strength::Scrap);
         if vocabulary.kind == Kind::Squares
             && strongest < Strength::Strong
@@ -238,17 +239,17 @@ fn is_excerpt(candidate: &Candidate) -> bool {
     candidate.as_table().is_some_and(|table| table.rows.len() <= FEW || candidate.strength < Strength::Strong)
 }
 
-/// Whether `other` has rows that `chosen` lacks and lies right beside it.
+/// Whether `other` has rows that `chosen` lacks and lies among or beside its own.
 fn is_rest_of(chosen: &Candidate, other: &Candidate) -> bool {
     let (Some(ours), Some(theirs)) = (chosen.as_table(), other.as_table()) else { return false };
-    let follows = (chosen.lines.1..=chosen.lines.1 + 3).contains(&other.lines.0);
+    let follows = (chosen.lines.0..=chosen.lines.1 + 3).contains(&other.lines.0);
     let precedes = (other.lines.1..=other.lines.1 + 3).contains(&chosen.lines.0);
     let lacks = |outcome: i64| ours.row(outcome).is_none();
     let adjoins = |outcome: i64| outcome == 0 || !lacks(outcome - 1) || !lacks(outcome + 1);
     (follows || (precedes && (theirs.rows.len() > 1 || theirs.row(0).is_some())))
         && (ours.unit == Unit::Counts || ours.total_share() < 0.999)
         && theirs.rows.iter().all(|row| lacks(row.outcome))
-        && theirs.rows.iter().any(|row| adjoins(row.outcome) && row.value != 0.0)
+        && theirs.rows.iter().any(|row| (theirs.rows.len() > 2 || adjoins(row.outcome)) && row.value != 0.0)
 }
 
 fn describe(candidate: &Candidate, vocabulary: &Vocabulary) -> String {

@@ -11,10 +11,11 @@ pub(super) fn headings(above: &str, row: &Record) -> Vec<String> {
     if keys.iter().all(|key| !key.is_empty()) {
         return keys;
     }
-    let titles = titles(above);
-    if titles.len() + 1 < row.numbers.len() {
-        return keys;
-    }
+    let spaced = || above.split("  ").map(str::to_owned).collect::<Vec<_>>();
+    let lines_up = |titles: &Vec<String>| {
+        usize::from(row.fields).checked_sub(titles.len()).is_some_and(|short| short <= 1)
+    };
+    let Some(titles) = [titles(above), spaced()].into_iter().find(lines_up) else { return keys };
     let title = |number: &Numeral| (titles.len() + usize::from(number.field)).checked_sub(row.fields.into());
     let titled = row.numbers.iter().map(|number| title(number).and_then(|place| titles.get(place)));
     titled.map(|title| title.cloned().unwrap_or_default()).collect()
@@ -31,7 +32,7 @@ pub(super) fn titles(line: &str) -> Vec<String> {
 fn keys(row: &Record) -> Vec<String> {
     let mut keys = Vec::new();
     let mut key = "";
-    for atom in row.text.split([' ', '\t', '=']) {
+    for atom in row.text.split([' ', '\t', '=']).filter(|atom| !atom.is_empty()) {
         match Numeral::parse(atom) {
             Some(_) => keys.push(std::mem::take(&mut key).to_owned()),
             None => key = atom,

@@ -15,6 +15,7 @@ mod records;
 mod sample;
 mod scan;
 mod sequence;
+mod sheet;
 mod standings;
 mod table;
 #[cfg(test)]

@@ -181,7 +181,7 @@ impl<R: BufRead> Reader<'_, R> {
             _ => Last::Word,
         };
         let in_phrase = last != Last::Number && matches!(draft.last, Last::Name | Last::Word);
-        if !in_phrase || self.tokens.spelling().0 == '\t' {
+        if !in_phrase || self.tokens.spelling().0 == "\t" {
             record.fields = record.fields.saturating_add(1);
         }
         if last == Last::Word || record.has_words() {
@@ -228,6 +228,8 @@ impl<R: BufRead> Reader<'_, R> {
             record.fields -= 1;
             return true;
         }
+        // R's index counts strings here, each of which is a row.
+        record.index = None;
         draft.key = Some((record.cells(), self.brackets.len()));
         false
     }

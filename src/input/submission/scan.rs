@@ -4,19 +4,18 @@
 //! that it looked at, so the time is linear in the file.
 
 use std::io::{self, BufRead};
-use std::ops::Range;
 
-use super::candidate::{Candidate, Finds, Lines};
-use super::grid::{Grid, OUTCOME_HEADINGS, is_row, is_summary};
+use super::candidate::{Finds, Lines};
+use super::grid::{Grid, OUTCOME_HEADINGS, is_row};
 use super::headings::{mentions, titles};
-use super::names::{offset, resolve, row_name, unclear};
+use super::names::{row_name, unclear};
 use super::numeral::Numeral;
 use super::records::{Record, Records};
-use super::sample::{Table, Unreadable};
+use super::sample::Unreadable;
 use super::sequence::{Follower, SHORTEST};
-use super::table::total;
-use super::vector::{Alternating, Wrapping, is_table, labels, positions, without_strays};
-use super::vocabulary::{Kind, Name, Vocabulary};
+use super::sheet::Sheet;
+use super::vector::{Alternating, Wrapping, is_table, labels, without_strays};
+use super::vocabulary::{Kind, Vocabulary};
 use crate::model::prose::counted;
 
 /// What is left to do with a block once its opening has been seen.
@@ -40,11 +39,14 @@ struct Scan<'a> {
     above: String,
     /// A vector of outcomes, which labels the vectors of its length that follow.
     labels: Vec<i64>,
+    /// The last table, which the next block may carry on.
+    sheet: Option<Sheet>,
 }
 
 pub(super) fn scan(text: impl BufRead, vocabulary: &Vocabulary) -> io::Result<Finds> {
     let mut records = Records::new(text, vocabulary);
-    let mut scan = Scan { vocabulary, finds: Finds::default(), above: String::new(), labels: Vec::new() };
+    let mut scan =
+        Scan { vocabulary, finds: Finds::default(), above: String::new(), labels: Vec::new(), sheet: None };
     while let view @ [first, ..] = records.view()? {
         let plan = if first.is_text() { Plan::Skip(1) } else { scan.block(view) };
         scan.above.clone_from(&first.text);
@@ -85,6 +87,7 @@ pub(super) fn scan(text: impl BufRead, vocabulary: &Vocabulary) -> io::Result<Fi
         };
         scan.finish(followers, records.view()?.first());
     }
+    scan.sheet.into_iter().for_each(|sheet| sheet.add_to(&mut scan.finds, vocabulary));
     Ok(scan.finds)
 }
 
@@ -93,7 +96,7 @@ impl<'a> Scan<'a> {
         if let Some(Alternating { records, labels, values }) = Alternating::find(view, self.vocabulary) {
             let lines = Lines::of(&view[..records]);
             match labels {
-                Some(labels) => self.add_table(&labels, &values, true, lines, &self.title(&view[1])),
+                Some(labels) => self.add_vector(Some(labels), values, lines, self.title(&view[1])),
                 None => self.finds.misfit(values.len(), unclear(lines, self.vocabulary)),
             }
             return Plan::Skip(records);
@@ -117,7 +120,11 @@ impl<'a> Scan<'a> {
     fn grid(&mut self, grid: &Grid) -> Option<Plan<'a>> {
         let (width, vocabulary) = (grid.width(), self.vocabulary);
         let outcome_columns: Vec<usize> = (0..width).filter(|&column| grid.holds_outcomes(column)).collect();
-        let all_outcomes = outcome_columns.len() == width
+        // Small counts look like outcomes too, but no path lines up into a long column of labels.
+        let has_labels = (grid.core.len() >= 4 && grid.is_counter(0))
+            || (grid.core.len() >= 24 && grid.label_column().is_some());
+        let all_outcomes = !has_labels
+            && outcome_columns.len() == width
             && grid.core_rows().iter().all(|row| row.cells() == width && !row.inner_words);
         if grid.has_steps() {
             return Some(
@@ -130,8 +137,14 @@ impl<'a> Scan<'a> {
         if lone_vector || (all_outcomes && width >= wide && !self.has_titles(grid)) {
             return None;
         }
-        if self.labelled_table(grid) || self.bare_columns(grid) {
+        if let Some(sheet) = Sheet::of_grid(grid, vocabulary) {
+            self.add_sheet(sheet);
             return Some(Plan::Skip(grid.rows.len()));
+        }
+        if grid.core_rows().iter().filter(|row| !row.names.is_empty()).count()
+            >= SHORTEST.min(vocabulary.size()).max(1)
+        {
+            self.finds.misfit(grid.rows.len(), unclear(Lines::of(grid.rows), vocabulary));
         }
         let is_sequence = grid.rows.len() >= SHORTEST && !outcome_columns.is_empty();
         let is_wrapped = width > 2 && all_outcomes && !self.has_titles(grid);
@@ -171,89 +184,6 @@ impl<'a> Scan<'a> {
         Plan::Down { skip, width: grid.width(), wording, columns: columns.into_iter().map(follow).collect() }
     }
 
-    /// Reads a grid whose rows have labels, and says whether it was one. Names count for more than numbers.
-    fn labelled_table(&mut self, grid: &Grid) -> bool {
-        let vocabulary = self.vocabulary;
-        let label_column = grid.label_column().filter(|_| grid.width() > 1);
-        let is_named = |row: &Record| !row.names.is_empty();
-        if 2 * grid.core_rows().iter().filter(|row| is_named(row)).count() > grid.core.len()
-            || label_column.is_none()
-        {
-            let rows =
-                grid.widened(|row| is_named(row) && (grid.is_worded_as_usual(row) || !is_summary(row)));
-            let names: Option<Vec<Name>> =
-                grid.rows[rows.clone()].iter().map(|row| row_name(row, vocabulary)).collect();
-            let numbered = label_column.filter(|_| grid.core.len() > 1);
-            let whole = numbered.is_none_or(|column| grid.labelled_rows(column).len() <= rows.len());
-            if let Some(outcomes) = names.and_then(|names| resolve(&names, vocabulary)).filter(|_| whole) {
-                self.add_columns(grid, rows, Some(&outcomes), numbered);
-                return true;
-            }
-        }
-        let Some(column) = label_column else { return false };
-        let rows = grid.labelled_rows(column);
-        let mut labels: Vec<i64> =
-            grid.column(column, rows.clone()).iter().filter_map(Numeral::whole).collect();
-        let numbers_rows = grid.is_counter(column) && grid.core_rows().iter().all(is_named);
-        match offset(&grid.rows[rows.clone()], &labels, vocabulary) {
-            Some(offset) => labels.iter_mut().for_each(|label| *label -= offset),
-            // These are ranks, and the names that should say more do not.
-            None if numbers_rows
-                && grid.core_rows().iter().any(|row| row.names != grid.core_rows()[0].names) =>
-            {
-                return false;
-            }
-            None => {}
-        }
-        self.add_columns(grid, rows, Some(&labels), Some(column));
-        true
-    }
-
-    /// Reads a grid with one row for each outcome and no labels, and says whether it was one.
-    fn bare_columns(&mut self, grid: &Grid) -> bool {
-        let vocabulary = self.vocabulary;
-        let named = grid.core_rows().iter().filter(|row| !row.names.is_empty()).count();
-        let usual = grid.widened(|row| grid.is_worded_as_usual(row) || (named > 0 && !is_summary(row)));
-        let kept = without_strays(&grid.rows[usual.clone()], vocabulary);
-        let start = kept.first().and_then(|first| grid.rows.element_offset(first)).unwrap_or(usual.start);
-        let rows = start..start + kept.len();
-        let values = grid.column(grid.width() - 1, rows.clone());
-        let fits = is_table(&values, vocabulary) && (vocabulary.kind != Kind::Scores || grid.width() == 1);
-        if named > 0 && (!fits || offset(kept, &positions(&values, vocabulary), vocabulary) != Some(0)) {
-            if named >= SHORTEST.min(vocabulary.size()) {
-                self.finds.misfit(grid.rows.len(), unclear(Lines::of(grid.rows), vocabulary));
-            }
-            return false;
-        }
-        if fits {
-            self.add_columns(grid, rows, None, None);
-        }
-        fits
-    }
-
-    /// Adds each column of values. The label column is none, nor are the row numbers before it.
-    fn add_columns(
-        &mut self,
-        grid: &Grid,
-        rows: Range<usize>,
-        labels: Option<&[i64]>,
-        label_column: Option<usize>,
-    ) {
-        let lines = Lines::of(&grid.rows[rows.clone()]);
-        let columns = match label_column {
-            Some(last) if last + 1 == grid.width() => 0..last,
-            Some(column) => column + 1..grid.width(),
-            None => 0..grid.width(),
-        };
-        for column in columns {
-            let (values, heading) = (grid.column(column, rows.clone()), &grid.headings[column]);
-            let outcomes = labels.map_or_else(|| positions(&values, self.vocabulary), <[i64]>::to_vec);
-            let table = Table::new(&outcomes, &values, labels.is_some(), heading);
-            let derived = is_derived(&values) || mentions(heading, &["rank", "err"]);
-            self.finds.add(Candidate { derived, ..Candidate::table(table, lines, heading, self.vocabulary) });
-        }
-    }
-
     fn vector(&mut self, view: &[Record]) -> Plan<'a> {
         let vocabulary = self.vocabulary;
         let mut wrapping = Wrapping::of(&view[0], vocabulary);
@@ -269,13 +199,13 @@ impl<'a> Scan<'a> {
         if cells < 2 {
             // A lone number is no vector.
         } else if values.len() == cells && cells == self.labels.len() {
-            self.add_table(&self.labels.clone(), &values, true, lines, &title);
+            self.add_vector(Some(self.labels.clone()), values, lines, title);
         } else if let Some(labels) =
             labels(records.iter(), vocabulary).filter(|labels| could_head_a_table(labels, vocabulary))
         {
             self.labels = labels;
         } else if values.len() == cells && is_table(&values, vocabulary) {
-            self.add_table(&positions(&values, vocabulary), &values, false, lines, &title);
+            self.add_vector(None, values, lines, title);
         } else if cells >= SHORTEST && 4 * outcomes >= 3 * values.len() {
             let opening = values.iter().take(values.len().saturating_sub(1)).map(|value| value.value);
             return Plan::Across(
@@ -295,16 +225,18 @@ impl<'a> Scan<'a> {
         words.last().unwrap_or_default().to_owned()
     }
 
-    fn add_table(
-        &mut self,
-        outcomes: &[i64],
-        values: &[Numeral],
-        labelled: bool,
-        lines: Lines,
-        heading: &str,
-    ) {
-        let table = Table::new(outcomes, values, labelled, heading);
-        self.finds.add(Candidate::table(table, lines, heading, self.vocabulary));
+    fn add_vector(&mut self, labels: Option<Vec<i64>>, values: Vec<Numeral>, lines: Lines, heading: String) {
+        self.add_sheet(Sheet { labels, columns: vec![(heading, values)], lines });
+    }
+
+    /// A lone row, such as one with a cell left empty, does not end the table that it interrupts.
+    fn add_sheet(&mut self, sheet: Sheet) {
+        let finished = match &mut self.sheet {
+            _ if sheet.rows() == 1 => Some(sheet),
+            Some(open) if open.goes_on_in(&sheet) => return open.append(sheet),
+            open => open.replace(sheet),
+        };
+        finished.into_iter().for_each(|sheet| sheet.add_to(&mut self.finds, self.vocabulary));
     }
 
     /// Notes why a long vector is neither a table nor a sequence.
@@ -335,12 +267,4 @@ fn could_head_a_table(labels: &[i64], vocabulary: &Vocabulary) -> bool {
         Kind::Scores => labels.contains(&0),
         _ => 2 * labels.len() > vocabulary.size(),
     }
-}
-
-/// Whether a column is worked out from the sample, like a running total, an error or a z-score.
-fn is_derived(values: &[Numeral]) -> bool {
-    let last = values.last().map_or(0.0, |value| value.value);
-    let running = values.is_sorted_by_key(|value| value.value)
-        && [1.0, 100.0].iter().any(|whole| (last / whole - 1.0).abs() < 0.005 && total(values) > 1.5 * whole);
-    running || (total(values) > 0.0 && total(values) < 0.1) || values.iter().any(|value| value.value < 0.0)
 }

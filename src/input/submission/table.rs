@@ -60,7 +60,7 @@ impl Table {
         other.rows.iter().all(|row| {
             let (value, resolution) =
                 self.row(row.outcome).map_or((0.0, 0.0), |own| (own.value, own.resolution));
-            let allowed = (resolution + one_visit) / ours + row.resolution / theirs + 1e-12;
+            let allowed = (resolution / ours).max(row.resolution / theirs) + one_visit / ours + 1e-12;
             (value / ours - row.value / theirs).abs() <= allowed
         })
     }

@@ -16,7 +16,7 @@ pub(super) enum Token {
     Number(Numeral),
     Name(Name),
     Word,
-    /// R's `[25]` at the start of a line.
+    /// R's `[25]` at the start of a line. Each row of a matrix starts at 1.
     Index(u64),
     /// A bracket or brace that may open a list or an object.
     Open(u8),
@@ -42,9 +42,9 @@ pub(super) struct Tokens<'a, R> {
     finished: bool,
     /// The text of the last number, name or word.
     atom: Range<usize>,
-    /// What came before that text: a space, `=`, or a tab for any delimiter of fields.
-    gap: char,
-    next_gap: char,
+    /// What came before that text: one space or two, `=`, or a tab for any delimiter of fields.
+    gap: &'static str,
+    next_gap: &'static str,
     /// The byte before `at`.
     previous: u8,
     atoms_on_line: usize,
@@ -64,8 +64,8 @@ impl<'a, R: BufRead> Tokens<'a, R> {
             at: 0,
             finished: false,
             atom: 0..0,
-            gap: ' ',
-            next_gap: ' ',
+            gap: " ",
+            next_gap: " ",
             previous: b'\n',
             atoms_on_line: 0,
             semicolons: false,
@@ -75,7 +75,7 @@ impl<'a, R: BufRead> Tokens<'a, R> {
     }
 
     /// The last atom as it was written, and the gap before it.
-    pub(super) fn spelling(&self) -> (char, &str) {
+    pub(super) fn spelling(&self) -> (&'static str, &str) {
         (self.gap, text(&self.buffer[self.atom.clone()]))
     }
 
@@ -88,16 +88,21 @@ impl<'a, R: BufRead> Tokens<'a, R> {
             let Some(&byte) = self.buffer.get(self.at) else { return Ok(None) };
             let (length, token) = match byte {
                 b'0'..=b'9' => self.small_integer().unwrap_or_else(|| self.atom()),
-                b' ' => (1, None),
+                b' ' => {
+                    if self.previous == b' ' && self.next_gap == " " {
+                        self.next_gap = "  ";
+                    }
+                    (1, None)
+                }
                 b'\n' => {
-                    (self.atoms_on_line, self.semicolons, self.next_gap) = (0, false, ' ');
+                    (self.atoms_on_line, self.semicolons, self.next_gap) = (0, false, " ");
                     (1, Some(Token::LineEnd))
                 }
                 _ => self.mark(byte),
             };
             if let Some(Token::Number(_) | Token::Name(_) | Token::Word | Token::Percent) = token {
                 self.atom = self.at..self.at + length;
-                self.gap = std::mem::replace(&mut self.next_gap, ' ');
+                self.gap = std::mem::replace(&mut self.next_gap, " ");
                 self.atoms_on_line += 1;
             }
             self.at += length;
@@ -149,12 +154,12 @@ impl<'a, R: BufRead> Tokens<'a, R> {
         let next = self.rest().get(1).copied().unwrap_or(b'\n');
         match byte {
             b'\t' | b';' | b'|' | b',' => {
-                self.next_gap = '\t';
+                self.next_gap = "\t";
                 self.semicolons |= byte == b';';
                 (1, (byte == b',').then_some(Token::Comma))
             }
             b'=' => {
-                self.next_gap = '=';
+                self.next_gap = "=";
                 (1, Some(Token::Colon))
             }
             b':' => (1, Some(Token::Colon)),
@@ -181,7 +186,9 @@ impl<'a, R: BufRead> Tokens<'a, R> {
         match inside {
             Some(all @ [b',', digits @ ..]) if number(digits).is_some() => (all.len() + 2, Some(Token::Word)),
             Some(all @ [b'[', digits @ ..]) if number(digits).is_some() => (all.len() + 2, Some(Token::Word)),
-            Some(all @ [digits @ .., b',']) if number(digits).is_some() => (all.len() + 2, None),
+            Some(all @ [digits @ .., b',']) if number(digits).is_some() => {
+                (all.len() + 2, Some(Token::Index(1)))
+            }
             Some(digits) if !self.in_list && number(digits).is_some() => {
                 let (length, index) = (digits.len() + 2, number(digits).unwrap_or_default());
                 self.bracketed_labels |= starts_line && index == 0;
@@ -212,12 +219,20 @@ impl<'a, R: BufRead> Tokens<'a, R> {
         let token = match atom {
             _ if numeral.is_some() => numeral.map(Token::Number),
             "%" => Some(Token::Percent),
+            _ if self.labels_busts(atom) => Some(Token::Number(Numeral::integer(0, 0))),
             "..." | "…" => Some(Token::Ellipsis),
             // NumPy wraps each number of a list, as in `np.int64(5)`.
             _ if atom.starts_with("np.") => None,
             _ => atom.contains(char::is_alphanumeric).then_some(Token::Word),
         };
         (length, token)
+    }
+
+    /// Whether this is "Bust" in the place of a row's score.
+    fn labels_busts(&self, atom: &str) -> bool {
+        let after = || line(&self.rest()[atom.len()..]);
+        (self.vocabulary.kind == Kind::Scores && self.atoms_on_line == 0 && atom.eq_ignore_ascii_case("bust"))
+            && after().find(|byte| byte.is_ascii_alphanumeric()).is_some_and(u8::is_ascii_digit)
     }
 
     /// `0,62` or `31,357`, where the line shows that commas are not what separates its fields.
@@ -283,7 +298,10 @@ fn atom_length(bytes: &[u8]) -> usize {
         let after = &bytes[length + letter.len_utf8()..];
         let belongs = match letter {
             '-' => !after.starts_with(b">"),
-            '.' | '+' | '_' | '/' | '&' | '$' | '%' | '−' | '…' => true,
+            // Dots that lead from a label to its value are an atom of their own.
+            '.' => bytes.starts_with(b"..") || !after.starts_with(b".."),
+            _ if bytes.starts_with(b"..") => false,
+            '+' | '_' | '/' | '&' | '$' | '%' | '−' | '…' => true,
             '\'' | '’' => length > 0 && after.first().is_some_and(u8::is_ascii_alphanumeric),
             '\u{a0}' | '\u{202f}' => {
                 let digits = after.iter().take(4).take_while(|byte| byte.is_ascii_digit()).count();

@@ -143,7 +143,9 @@ impl Alternating {
         }
         let mut seen = HashSet::new();
         let mut is_pair = |above: &Record, below: &Record| {
-            let plain = |record: &Record| !record.inner_words && !record.continued && record.index.is_none();
+            let plain = |record: &Record| {
+                !record.inner_words && !record.continued && record.index.is_none_or(|index| index == 1)
+            };
             (plain(above) && plain(below) && below.names.is_empty() && above.cells() == below.cells())
                 && if named { above.numbers.is_empty() } else { above.names.is_empty() }
                 && above.numbers.iter().all(|number| number.whole().is_some_and(|label| seen.insert(label)))

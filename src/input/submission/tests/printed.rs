@@ -105,8 +105,10 @@ fn what_cannot_be_read_safely_is_refused_with_its_cause() {
     for text in ["", "hello\n", "Hold at 20 for 1000 turns"] {
         assert!(refusal(text, &Vocabulary::scores()).starts_with("no table or list of scores was found"));
     }
-    let interrupted = squares(|k| format!("{}{k} 0.025", if k == 33 { "Warning!\n" } else { "" }));
+    let interrupted = squares(|k| format!("{k} 0.025{}", if k < 33 { "" } else { " 1" }));
     assert!(refusal(&interrupted, &board()).contains("seems to go on"));
+    let annotated = squares(|k| format!("{k} 0.025{}", if k == 10 { " (rank 1)" } else { "" }));
+    assert!(refusal(&annotated, &board()).contains("seems to go on"));
     let unordered = squares(|k| format!("{} 0.025", long_name(k * 7 % 40)));
     let why = refusal(&unordered, &board());
     assert!(why.contains("stands for more than one square"), "{why}");
@@ -138,4 +140,31 @@ fn states_go_by_name_or_by_number() {
     for text in ["0 1\n400 600", "0 400\n1 600", "0.4 0.6"] {
         assert_eq!(outcomes(text, Vocabulary::numbered_states(2, 0)), [0, 1], "{text}");
     }
+}
+
+#[test]
+fn a_table_is_read_through_an_interruption() {
+    let whole = table(&squares(|k| format!("{k} {}", 100 + k)), &board());
+    let warned = squares(|k| format!("{}{k} {}", if k == 33 { "Warning!\n" } else { "" }, 100 + k));
+    assert_eq!(table(&warned, &board()), whole);
+    let empty_cells = squares(|k| if k == 30 { "30,0,".into() } else { format!("{k},{},0.001", 100 + k) });
+    assert_eq!(table(&empty_cells, &board()).rows.len(), 39);
+}
+
+#[test]
+fn small_counts_are_not_taken_for_a_path() {
+    assert_eq!(table(&squares(|k| format!("{} {k} {}", k + 1, k % 5)), &board()).rows[7].value, 2.0);
+}
+
+#[test]
+fn words_around_a_row_do_not_hide_it() {
+    for text in [
+        "Bust: 60\n20: 30\n21: 10",
+        "0.....60\n20....30\n21....10",
+        "0: 60 of 100\n20: 30 of 100\n21: 10 of 100",
+    ] {
+        assert_eq!(values(&table(text, &Vocabulary::scores())), [60.0, 30.0, 10.0], "{text}");
+    }
+    let headed = "Score  Exact  Estimate  Std error\n0 0.70 0.60 0.02\n20 0.2 0.3 0.01\n21 0.1 0.1 0.01";
+    assert!(refusal(headed, &Vocabulary::scores()).ends_with(r#"1 ("Exact") or 2 ("Estimate")"#));
 }

@@ -37,6 +37,7 @@ const LABELLED: &[Form<Rows>] = &[
     |rows| joined(rows, "\n\n", |(k, v)| format!("{k} : {v}")),
     |rows| joined(rows, ", ", |(k, v)| format!("{k}: {v}")),
     |rows| joined(rows, "\n", |(k, v)| format!("{k} -> {v}  ****")),
+    |rows| r_vector(&rows.iter().map(|(k, v)| format!("\"{k}: {v}\"")).collect::<Vec<_>>(), 5),
     |rows| joined(rows, "\n", |(k, v)| format!("Outcome {k} came up {v} of the time.")),
     |rows| joined(rows, "\n", |(k, v)| format!("tally[{k}] = {v}")),
     |rows| joined(rows, "\n", |(k, v)| format!("[{k}] {v}")),
