@@ -1,1 +1,204 @@
-//! Tests.
+//! `--execute`. Shell scripts stand in for programs wherever the language does not matter.
+#![cfg(unix)]
+
+use std::os::unix::process::ExitStatusExt;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use crate::grade::rows;
+use crate::support::{Scratch, column, findings};
+
+/// A right table for 1,000 turns at hold 20.
+const TABLE: &str = r"printf '0 625\n20 100\n21 90\n22 80\n23 50\n24 35\n25 20\n'";
+const ONE_RUN: &str = "--execute --hold 20 -n 1000";
+
+fn script(body: &str) -> String {
+    format!("#!/bin/sh\n{}\n", body.replace("TABLE", TABLE))
+}
+
+/// Polls for up to ten seconds.
+fn comes_true(mut condition: impl FnMut() -> bool) -> bool {
+    (0..1000).any(|_| {
+        std::thread::sleep(Duration::from_millis(10));
+        condition()
+    })
+}
+
+/// A script whose child appends to the file `beats` for as long as it lives.
+fn with_beating_child(scratch: &Scratch, then: &str) -> String {
+    let beats = scratch.path("beats");
+    let beats = beats.display();
+    script(&format!(
+        "(while echo . >> '{beats}'; do sleep 0.01; done) &\nuntil [ -s '{beats}' ]; do sleep 0.01; done\n{then}"
+    ))
+}
+
+fn has_stopped_beating(scratch: &Scratch) -> bool {
+    let before = scratch.read("beats");
+    std::thread::sleep(Duration::from_millis(200));
+    before == scratch.read("beats")
+}
+
+#[test]
+fn each_way_to_fail_has_its_status_and_its_lines() {
+    let scratch = Scratch::new();
+    for (name, body) in [
+        ("crashes", "echo 'no such key' >&2; exit 3"),
+        ("floods", "exec yes"),
+        ("greets", "echo hello"),
+        ("prints", "TABLE"),
+        ("writes", "TABLE > output.txt; echo done"),
+        ("stale/pig", "true"),
+    ] {
+        scratch.write(&format!("class/{name}"), script(body));
+    }
+    scratch.write("class/stale/output.txt", scratch.read("data/class/pig/alpha.txt"));
+    assert_eq!(
+        rows(&scratch, &format!("grade pig class {ONE_RUN} --feedback pages")),
+        [
+            "crashes crashed",
+            "floods crashed",
+            "greets unreadable",
+            "stale unreadable",
+            "prints consistent",
+            "writes consistent"
+        ]
+    );
+    assert!(
+        scratch.read("pages/crashes.md").contains("no such key")
+            && scratch.read("pages/greets.md").contains("hello")
+    );
+    assert!(scratch.read("pages/floods.md").contains("64 MB"));
+    assert!(!scratch.path("class/output.txt").exists());
+}
+
+#[test]
+fn the_process_group_ends_on_timeout_and_on_exit() {
+    for (then, timeout, status) in [("sleep 600", 1, "timed-out"), ("TABLE", 20, "consistent")] {
+        let scratch = Scratch::new();
+        scratch.write("pig", with_beating_child(&scratch, then));
+        assert_eq!(
+            scratch.json(&format!("check pig pig {ONE_RUN} --timeout {timeout}"))["verdict"]["status"],
+            status
+        );
+        assert!(has_stopped_beating(&scratch));
+    }
+}
+
+#[test]
+fn ctrl_c_ends_the_process_group_and_removes_the_scratch_folder() {
+    let scratch = Scratch::new();
+    scratch.write("class/pig", with_beating_child(&scratch, "sleep 600")).write("temporary/.keep", "");
+    let mut command = Command::new(env!("CARGO_BIN_EXE_longrun"));
+    command
+        .args(["grade", "pig", "--execute"])
+        .arg(scratch.path("class"))
+        .env("TMPDIR", scratch.path("temporary"));
+    let mut grader = command.stdout(Stdio::null()).spawn().unwrap();
+    assert!(comes_true(|| scratch.path("beats").exists()));
+    Command::new("sh").args(["-c", &format!("kill -INT {}", grader.id())]).status().unwrap();
+    assert_eq!(grader.wait().unwrap().signal(), Some(2));
+    assert!(has_stopped_beating(&scratch));
+    assert_eq!(scratch.path("temporary").read_dir().unwrap().count(), 1);
+}
+
+#[test]
+fn a_missing_compiler_is_not_the_students_fault() {
+    let scratch = Scratch::new();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_longrun"));
+    command.args(["check", "pig", "--execute"]).arg(scratch.path("data/class/pig-programs/alpha.cpp"));
+    let output = command.env("PATH", "").output().unwrap();
+    assert_eq!(output.status.code(), Some(3));
+    assert!(String::from_utf8_lossy(&output.stdout).contains("Install g++"));
+}
+
+#[test]
+fn a_command_gets_the_file_and_the_parameters_as_arguments() {
+    let scratch = Scratch::new();
+    let simulate = format!(
+        r#""{}" simulate monopoly --path -n $1 --sides $2 --seed $3 --format csv"#,
+        env!("CARGO_BIN_EXE_longrun")
+    );
+    scratch
+        .write("class/$(exit) right.sh", &simulate)
+        .write("class/no doubles.sh", simulate + " --doubles off");
+    assert_eq!(
+        rows(
+            &scratch,
+            "grade monopoly class --execute -n 3e4 --seed 1 --command 'sh {file} {n} {sides} {seed}'"
+        ),
+        ["no doubles.sh inconsistent no-doubles-rule", "$(exit) right.sh consistent"]
+    );
+}
+
+#[test]
+fn a_program_is_tried_at_several_hold_values() {
+    let scratch = Scratch::new();
+    scratch.write("always_20", script("TABLE"));
+    let report = scratch.json("check pig always_20 --execute -n 1000");
+    assert_eq!(column(&report, "runs", "status"), ["consistent", "inconsistent", "inconsistent"]);
+    assert_eq!(report["verdict"]["status"], "inconsistent");
+}
+
+#[test]
+#[ignore = "needs gcc, g++, Python and Java"]
+fn the_sample_pig_programs_get_their_verdicts() {
+    let scratch = Scratch::new();
+    assert_eq!(
+        rows(&scratch, "grade pig data/class/pig-programs --execute --feedback pages"),
+        [
+            "no_semicolon.cpp build-error",
+            "holds_late.c inconsistent holds-late",
+            "alpha.cpp consistent",
+            "beta.py consistent",
+            "gamma consistent",
+        ]
+    );
+    assert!(scratch.read("pages/no_semicolon.cpp.md").contains("no_semicolon.cpp:2"));
+    assert!(
+        scratch.read("pages/gamma.md").contains("was not written")
+            && !scratch.read("pages/alpha.cpp.md").contains("format")
+    );
+}
+
+#[test]
+#[ignore = "needs Java"]
+fn java_builds_under_the_names_that_a_download_gives() {
+    let scratch = Scratch::new();
+    let [pig, die] =
+        ["Pig", "Die"].map(|class| scratch.read(&format!("data/class/pig-programs/gamma/{class}.java")));
+    scratch.write("class/delta_1_2_Pig-3.java", &pig).write("class/delta_1_3_Die.java", &die);
+    scratch
+        .write("class/epsilon/mine.java", format!("package hw;\n{pig}"))
+        .write("class/epsilon/Die.java", format!("package hw;\n{die}"));
+    assert_eq!(
+        rows(&scratch, &format!("grade pig class {ONE_RUN}")),
+        ["delta consistent", "epsilon consistent"]
+    );
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn memory_is_limited_and_a_missing_package_is_the_graders_to_install() {
+    let scratch = Scratch::new();
+    scratch
+        .write("class/hoards.py", "hoard = bytes(3 << 30)")
+        .write("class/imports.py", "import no_such_package");
+    let expected = if cfg!(target_os = "linux") { "hoards.py crashed" } else { "hoards.py unreadable" };
+    assert_eq!(rows(&scratch, &format!("grade pig class {ONE_RUN}")), [expected, "imports.py not-run"]);
+}
+
+#[test]
+#[ignore = "needs R"]
+fn the_sample_r_scripts_get_their_verdicts() {
+    let scratch = Scratch::new();
+    assert_eq!(
+        rows(&scratch, "grade monopoly data/class/monopoly-programs --execute --seed 1"),
+        ["no_doubles.Rmd inconsistent no-doubles-rule", "alpha.R consistent"]
+    );
+    scratch
+        .write("unpaid.R", scratch.read("data/class/monopoly-programs/alpha.R").replace("200 * (", "0 * ("));
+    let report = scratch.json("check monopoly unpaid.R --execute --seed 1 -k 1");
+    assert_eq!(column(&report, "runs", "status"), ["consistent", "consistent", "inconsistent"]);
+    assert_eq!(findings(&report)[0], "wrong-payment");
+}

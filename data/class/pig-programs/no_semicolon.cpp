@@ -1,0 +1,2 @@
+// Wrong on purpose: it does not compile.
+int main() { return 0 }

@@ -1,0 +1,65 @@
+//! Where a Pig program departs from the assignment's format. No departure affects the verdict.
+
+const PROMPTS: [&str; 2] = ["What value should we hold at? ", "Hold-at-N turn simulations? "];
+const HEADER: &str = "Score\tEstimated Probability";
+
+/// `file` is the text of `output.txt`, if there is one.
+pub(super) fn departures(screen: &str, file: Option<&str>) -> Vec<&'static str> {
+    let prompts = PROMPTS.concat();
+    let shown = table_in(screen);
+    let table = file.map(table_in).filter(|rows| !rows.is_empty()).unwrap_or_else(|| shown.clone());
+    let is_exact = |(score, share): (&str, &str)| {
+        score.bytes().all(|byte| byte.is_ascii_digit())
+            && share
+                .split_once('.')
+                .is_some_and(|(_, decimals)| decimals.len() == 6 && decimals.parse::<u32>().is_ok())
+    };
+    let number = |row: &&str, place: usize| row.split_whitespace().nth(place)?.parse::<f64>().ok();
+    let prompted = PROMPTS.iter().all(|prompt| screen.contains(prompt.trim_end()));
+    [
+        (!prompted, "The two prompts are not worded as in the assignment."),
+        (
+            prompted && !screen.starts_with(&format!("{prompts}\n")),
+            "Each prompt should end in a space, with one newline after the second answer.",
+        ),
+        (file.is_none(), "output.txt was not written."),
+        (shown.is_empty() && !table.is_empty(), "The table is not printed on the screen."),
+        (!shown.is_empty() && shown != table, "The table on the screen differs from the one in output.txt."),
+        (
+            !file.unwrap_or(screen).lines().any(|line| line == HEADER),
+            "The header is not \"Score\", a tab and \"Estimated Probability\".",
+        ),
+        (
+            table.is_empty() || !table.iter().all(|row| row.split_once('\t').is_some_and(is_exact)),
+            "A row should be the score, a tab and its share to six decimals.",
+        ),
+        (table.iter().any(|row| number(row, 1) == Some(0.0)), "Scores that never occurred are listed."),
+        (!table.iter().filter_map(|row| number(row, 0)).is_sorted(), "The scores are not in rising order."),
+    ]
+    .into_iter()
+    .filter_map(|(departs, how)| departs.then_some(how))
+    .collect()
+}
+
+fn table_in(text: &str) -> Vec<&str> {
+    let is_row = |line: &&str| line.trim_start().starts_with(|letter: char| letter.is_ascii_digit());
+    text.lines().filter(is_row).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_departure_is_named_and_the_required_format_has_none() {
+        let table = format!("{HEADER}\n0\t0.600000\n20\t0.400000\n");
+        let screen = format!("{}\n{table}", PROMPTS.concat());
+        assert_eq!(departures(&screen, Some(&table)), [""; 0]);
+        assert_eq!(departures(&screen, None), ["output.txt was not written."]);
+        assert_eq!(
+            departures(&format!("{}\n", PROMPTS.concat()), Some(&table)),
+            ["The table is not printed on the screen."]
+        );
+        assert_eq!(departures("Hold? Turns? \n20 0.4\n1 0.0\n0 0.6\n", None).len(), 6);
+    }
+}

@@ -1,0 +1,189 @@
+# Calls one function of a student's script for several games, and writes each to a file.
+#
+#   Rscript driver.R FOLDER SCRIPT FUNCTION ROLLS SIDES GAMES SEED SECONDS [SQUARES RENTS]
+#
+# FOLDER gets `game-1` with what was returned, `rolls-1` with the n asked for, and so on. After a
+# setback it gets `setback`: a status, a summary, and the lines that show it. This file follows
+# slice.R inside one local(), so that the global environment is the student's alone.
+
+arguments <- as.list(commandArgs(trailingOnly = TRUE))
+names(arguments) <- c("folder", "script", "target", "rolls", "sides", "games", "seed", "seconds", "squares", "rents")[seq_along(arguments)]
+number <- function(name) as.numeric(strsplit(arguments[[name]], ",")[[1]])
+target <- arguments$target
+
+# The setback to report if the process is stopped now. Without a status there is none.
+expect <- function(...) writeLines(as.character(c(...)), file.path(arguments$folder, "setback"), useBytes = TRUE)
+give_up <- function(...) {
+  expect(...)
+  quit(save = "no", status = 0)
+}
+
+# Packages and files that the script asks for and this system lacks.
+lacking <- character()
+
+# A path from the student's own computer may still name a file that was handed in.
+nearby <- function(path) {
+  if (!is.character(path) || length(path) != 1 || file.exists(path)) return(path)
+  files <- c(list.files(recursive = TRUE), list.files(file.path(arguments$folder, "work"), recursive = TRUE, full.names = TRUE))
+  c(files[tolower(basename(files)) == tolower(sub(".*[/\\\\]", "", path))], path)[1]
+}
+
+# Calls that suit only the student's own session do nothing, even inside a function.
+stand_ins <- attach(NULL, name = "longrun")
+for (name in c("setwd", "View", "install.packages", "update.packages")) stand_ins[[name]] <- function(...) invisible()
+stand_ins$read.csv <- function(file, ...) if (missing(file)) utils::read.csv(...) else utils::read.csv(nearby(file), ...)
+sets_seed <- FALSE
+stand_ins$set.seed <- function(...) {
+  sets_seed <<- TRUE
+  base::set.seed(...)
+}
+stand_ins$source <- function(file, ...) base::source(nearby(file), ...)
+stand_ins$library <- stand_ins$require <- function(package, ..., character.only = FALSE) {
+  name <- if (character.only) package else as.character(substitute(package))
+  found <- suppressWarnings(suppressMessages(base::require(name, character.only = TRUE, quietly = TRUE)))
+  if (!found) lacking <<- union(lacking, paste("the package", name))
+  invisible(found)
+}
+grDevices::pdf(NULL)
+
+# The calls to these functions in a statement, outside any function that it defines.
+calls_to <- function(code, heads) {
+  if (head_of(code) %in% heads) return(list(code))
+  if (is.call(code) && head_of(code) != "function") unlist(lapply(parts_of(code), calls_to, heads))
+}
+
+# A script's statements with their places, and those of the files that it sources in their stead.
+statements_of <- function(path, parents = character()) {
+  code <- tryCatch(parse(path, keep.source = TRUE, encoding = "UTF-8"), error = function(error) {
+    give_up("build-error", "The script is not valid R.", conditionMessage(error))
+  })
+  expand <- function(i) {
+    sourcing <- calls_to(code[[i]], "source")
+    place <- sprintf("line %d of %s", attr(code, "srcref")[[i]][1], basename(path))
+    if (length(sourcing) == 0) return(list(list(code = code[[i]], place = place)))
+    unlist(lapply(sourcing, sourced, constants_before(code, i), c(parents, normalizePath(path))), recursive = FALSE)
+  }
+  unlist(lapply(seq_along(code), expand), recursive = FALSE)
+}
+
+sourced <- function(call, constants, parents) {
+  file <- tryCatch(nearby(eval(call[[2]], constants)), error = function(error) deparse(call[[2]])[1])
+  if (!isTRUE(utils::file_test("-f", file))) {
+    lacking <<- union(lacking, paste("the file", file))
+    return(NULL)
+  }
+  if (!normalizePath(file) %in% parents) statements_of(file, parents)
+}
+
+# The strings that a script has set before a statement, from which a path may be built.
+constants_before <- function(code, end) {
+  constants <- new.env(parent = baseenv())
+  for (statement in as.list(code)[seq_len(end - 1)]) {
+    if (head_of(statement) %in% ASSIGNMENTS && is.symbol(statement[[2]]) && is.character(statement[[3]])) {
+      constants[[as.character(statement[[2]])]] <- statement[[3]]
+    }
+  }
+  constants
+}
+
+lacks <- function() if (length(lacking) > 0) paste0(" The grader's system lacks ", paste(lacking, collapse = " and "), ".") else ""
+
+cannot_run <- function(statement, why) {
+  summary <- sprintf("%s depends on %s, which could not be run.%s", target, statement$place, lacks())
+  c("inconclusive", summary, utils::head(deparse(statement$code), 4), why)
+}
+
+# Runs the needed statements afresh, so that each game has its own shuffle. A statement that is
+# only perhaps needed may fail: that is returned, in case the function then fails too.
+set_up <- function(statements, needed, surely_needed) {
+  rm(list = ls(globalenv()), envir = globalenv())
+  doubt <- NULL
+  for (i in needed) {
+    expect(cannot_run(statements[[i]], "It did not finish."))
+    tryCatch(eval(statements[[i]]$code, globalenv()), error = function(error) {
+      doubt <<- cannot_run(statements[[i]], conditionMessage(error))
+      if (i %in% surely_needed) give_up(doubt)
+    })
+  }
+  expect()
+  doubt
+}
+
+play <- function(rolls, doubt) {
+  given <- list(n = rolls, d = number("sides"))
+  if (!is.null(arguments$squares)) given <- c(given, list(property = number("squares"), rent = number("rents")))
+  simulate <- get0(target, globalenv(), mode = "function")
+  if (is.null(simulate)) give_up("build-error", sprintf("%s is not a function.", target))
+  call <- as.call(c(as.symbol(target), if (all(names(given) %in% names(formals(simulate)))) given else unname(given)))
+  tryCatch(eval(call, globalenv()), error = function(error) {
+    message <- conditionMessage(error)
+    lines <- c(paste(">", deparse(call)), sprintf("Error in %s: %s", deparse(conditionCall(error))[1], message))
+    is_absence <- grepl("not found|could not find", message) && length(lacking) > 0
+    if (!is.null(doubt)) give_up(doubt)
+    if (is_absence || grepl("no package called|cannot open|does not exist", message)) {
+      give_up("inconclusive", sprintf("%s needs something that is not here.%s", target, lacks()), lines)
+    }
+    give_up("crashed", sprintf("%s stopped with an error.", target), lines)
+  })
+}
+
+# The columns of a list, a data frame or a matrix, whichever way up it is.
+columns_of <- function(value) {
+  if (is.matrix(value)) value <- as.data.frame(if (nrow(value) < ncol(value)) t(value) else value)
+  if (!is.list(value) || (length(value) > 10 && all(lengths(value) == 1))) return(list(unlist(value)))
+  columns <- unlist(lapply(as.list(value), function(part) if (is.data.frame(part)) as.list(part) else list(unlist(part))), recursive = FALSE)
+  is_counter <- function(column) is.numeric(column) && length(column) > 50 && isTRUE(all(diff(column) == 1))
+  Filter(function(column) length(column) >= max(lengths(columns)) - 1 && !is_counter(column), columns)
+}
+
+# One line for each roll. Several columns get headings, and a change missing at the start is 0.
+lines_of <- function(value) {
+  if (is.table(value) && length(dim(value)) == 1) return(paste(names(value), value))
+  columns <- lapply(columns_of(value), function(column) as.character(column))
+  if (length(columns) <= 1) return(unlist(columns))
+  headings <- if (is.null(names(columns))) character(length(columns)) else make.names(names(columns))
+  padded <- lapply(columns, function(column) c(rep("0", max(lengths(columns)) - length(column)), column))
+  c(paste(headings, collapse = "\t"), do.call(paste, c(unname(padded), sep = "\t")))
+}
+
+# Compiling this driver would take longer than running it.
+jit <- compiler::enableJIT(0)
+statements <- statements_of(arguments$script)
+code <- lapply(statements, `[[`, "code")
+needed <- slice(code, target, hopeful = FALSE)
+if (length(needed) == 0) {
+  give_up(if (any(startsWith(lacking, "the file"))) "inconclusive" else "absent", sprintf("The script does not define %s.%s", target, lacks()))
+}
+surely_needed <- slice(code, target, hopeful = TRUE)
+for (call in unlist(lapply(code, calls_to, c("library", "require")))) {
+  call[[1]] <- stand_ins$library
+  try(eval(call, globalenv()), silent = TRUE)
+}
+
+compiler::enableJIT(jit)
+sink(nullfile())
+one_game <- function(game, rolls) {
+  set.seed((number("seed") + game) %% .Machine$integer.max)
+  doubt <- set_up(statements, needed, surely_needed)
+  lines_of(suppressWarnings(suppressMessages(play(rolls, doubt))))
+}
+save_game <- function(game, rolls, lines) {
+  writeLines(as.character(lines), file.path(arguments$folder, paste0("game-", game)))
+  writeLines(format(rolls, scientific = FALSE), file.path(arguments$folder, paste0("rolls-", game)))
+}
+# A slow function plays fewer games, and is not failed for it.
+has_time_for <- function(games) proc.time()[["elapsed"]] + games * seconds_a_game < 0.6 * number("seconds")
+
+started <- proc.time()[["elapsed"]]
+first <- one_game(1, number("rolls"))
+seconds_a_game <- proc.time()[["elapsed"]] - started
+save_game(1, number("rolls"), first)
+if (sets_seed) {
+  # Every game would roll the same dice, so only a longer one tells more. Growing a vector takes quadratic time.
+  longer <- max(Filter(function(times) has_time_for(times^2), seq_len(number("games"))), 1) * number("rolls")
+  if (longer > number("rolls")) save_game(2, longer, one_game(2, longer))
+} else {
+  for (game in seq_len(number("games"))[-1]) {
+    if (has_time_for(1)) save_game(game, number("rolls"), one_game(game, number("rolls")))
+  }
+}

@@ -1,0 +1,96 @@
+//! Calls a function of a student's R script, through a driver that runs only what the function depends on.
+
+#[cfg(all(test, unix))]
+mod tests;
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::build::rscript;
+use super::file::File;
+use super::process::{End, first_lines, is_plain_file, opening};
+use super::scratch::{Scratch, argument};
+use super::setback::Setback;
+use crate::model::Status;
+
+/// In one `local`, so that the driver's names and the student's never meet.
+const DRIVER: &str = concat!(
+    "local({\n",
+    include_str!("slice.R"),
+    include_str!("driver.R"),
+    "}, new.env(parent = baseenv()))\n"
+);
+
+/// A call to make, once for each game.
+pub(super) struct Call<'a> {
+    pub(super) function: &'static str,
+    pub(super) rolls: u64,
+    pub(super) sides: u32,
+    pub(super) games: u64,
+    pub(super) seed: u64,
+    /// Squares and their rents, if the function takes them.
+    pub(super) rents: &'a [(usize, u32)],
+}
+
+/// What one call returned, as text.
+pub(super) struct Game {
+    /// More than were asked for, if the function turned out to set its own seed.
+    pub(super) rolls: u64,
+    pub(super) path: PathBuf,
+}
+
+impl Call<'_> {
+    /// At least one game, or nothing if the script has no such function.
+    pub(super) fn play(
+        &self,
+        script: &File,
+        scratch: &Scratch,
+        limit: Duration,
+    ) -> Result<Option<Vec<Game>>, Setback> {
+        let driver = scratch.private().join("driver.R");
+        fs::write(&driver, DRIVER)?;
+        let mut words = vec![rscript()?, "--vanilla".into(), driver.into(), scratch.private().into()];
+        words.push(argument(script.name.file_name().unwrap_or_default()));
+        words.push(self.function.into());
+        // R's seeds have 31 bits.
+        let numbers = [self.rolls, self.sides.into(), self.games, self.seed % (1 << 30)];
+        words.extend(numbers.map(|number| number.to_string().into()));
+        words.push(limit.as_secs_f64().to_string().into());
+        if !self.rents.is_empty() {
+            let (squares, rents): (Vec<_>, Vec<_>) =
+                self.rents.iter().map(|(square, rent)| (square.to_string(), rent.to_string())).unzip();
+            words.extend([squares, rents].map(|list| OsString::from(list.join(","))));
+        }
+        let ran = scratch.run(&words, "", &scratch.beside(script), limit)?;
+
+        let report = opening(&scratch.private().join("setback"));
+        let mut report = report.splitn(3, '\n');
+        let status = match report.next().filter(|_| ran.end != End::Interrupted) {
+            Some("absent") => return Ok(None),
+            Some("build-error") => Status::BuildError,
+            Some("crashed") => Status::Crashed,
+            Some("inconclusive") => Status::Inconclusive,
+            _ => return ran.succeeded().and_then(|_| self.games(scratch)).map(Some),
+        };
+        Err(Setback::new(status, report.next().unwrap_or_default())
+            .showing(first_lines(report.next().unwrap_or_default())))
+    }
+
+    fn games(&self, scratch: &Scratch) -> Result<Vec<Game>, Setback> {
+        let game = |number: u64| {
+            let rolls = opening(&scratch.private().join(format!("rolls-{number}"))).trim().parse().ok()?;
+            let path = scratch.private().join(format!("game-{number}"));
+            is_plain_file(&path).then_some(Game { rolls, path })
+        };
+        let games: Vec<Game> = (1..=self.games).map_while(game).collect();
+        if games.is_empty() {
+            return Err(Setback::new(
+                Status::Crashed,
+                format!("{} ended R before it returned.", self.function),
+            ));
+        }
+        Ok(games)
+    }
+}

@@ -1,0 +1,166 @@
+//! Puts one student's program through the trials, each in a fresh scratch folder.
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::time::Duration;
+
+use super::build::build;
+use super::file::{File, Language};
+use super::process::{Ran, make_executable};
+use super::r::Call;
+use super::scratch::{Scratch, argument};
+use super::setback::Setback;
+use super::template::Template;
+use super::trial::{Task, Trial, judge_file, judge_games};
+use crate::diagnose::Judgement;
+use crate::model::Status;
+use crate::present::grade::{Graded, Part};
+
+/// What every program of a class is put through.
+pub(crate) struct Plan {
+    pub(crate) trials: Vec<Trial>,
+    pub(crate) command: Option<Template>,
+    pub(crate) time_limit: Duration,
+    pub(crate) seed: u64,
+}
+
+impl Plan {
+    /// Whether the assignment's own way of running programs suits this language.
+    pub(super) fn expects(&self, language: Language) -> bool {
+        self.command.is_some() || self.calls_r() == matches!(language, Language::R | Language::RMarkdown)
+    }
+
+    /// Whether the seed reaches the programs.
+    pub(crate) fn is_seeded(&self) -> bool {
+        self.calls_r() || self.command.as_ref().is_some_and(|command| command.has("seed"))
+    }
+
+    fn calls_r(&self) -> bool {
+        self.command.is_none() && matches!(self.trials[0].task, Task::Walks { .. } | Task::Money { .. })
+    }
+
+    /// Adds a part for each trial, until one gives nothing to judge. The trials share `graded.alpha`.
+    pub(super) fn run(&self, entry: &File, files: &[&File], graded: &mut Graded) -> Result<(), Setback> {
+        if self.calls_r() && !entry.language().is_some_and(|language| self.expects(language)) {
+            let name = entry.name.display();
+            return Err(Setback::not_run(format!(
+                "{name} is not an R script. Say how to run it with --command."
+            )));
+        }
+        let built = (self.command.is_none() && !self.calls_r()).then(|| build(entry, files)).transpose()?;
+        let alpha = graded.alpha / self.trials.len() as f64;
+        for (number, trial) in (0..).zip(&self.trials) {
+            let scratch = Scratch::with(files)?;
+            let attempt = Attempt {
+                plan: self,
+                trial,
+                entry,
+                scratch: &scratch,
+                alpha,
+                seed: self.seed.wrapping_add(number << 20),
+            };
+            let judgement = match (&self.command, &built) {
+                (Some(template), _) => attempt.start(&attempt.filled(template), graded).map(Some),
+                (None, Some(built)) => attempt.start(&built.words, graded).map(Some),
+                (None, None) => attempt.call(),
+            };
+            let at_trial = |setback: Setback| {
+                scratch.tidied(if number == 0 { setback } else { setback.at(&trial.name) })
+            };
+            match judgement.map_err(at_trial)? {
+                Some(judgement) => {
+                    let is_extra = number > 0 && matches!(trial.task, Task::Money { .. });
+                    graded.parts.push(Part { name: trial.name.clone(), judgement, is_extra });
+                }
+                None if number > 0 => graded
+                    .notes
+                    .push("The script has no simulate_monopoly2, so money was not checked.".into()),
+                None => {
+                    let function = if matches!(trial.task, Task::Money { .. }) { MONEY } else { WALKS };
+                    return Err(Setback::new(
+                        Status::BuildError,
+                        format!("The script does not define {function}."),
+                    ));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+const WALKS: &str = "simulate_monopoly";
+const MONEY: &str = "simulate_monopoly2";
+
+/// One trial of one program.
+struct Attempt<'a> {
+    plan: &'a Plan,
+    trial: &'a Trial,
+    entry: &'a File,
+    scratch: &'a Scratch,
+    alpha: f64,
+    seed: u64,
+}
+
+impl Attempt<'_> {
+    fn filled(&self, template: &Template) -> Vec<OsString> {
+        let mut values = self.trial.values.clone();
+        values.extend(
+            [("n", self.trial.samples), ("seed", self.seed % (1 << 31))]
+                .map(|(place, value)| (place, value.to_string().into())),
+        );
+        template.fill(Path::new(&argument(self.entry.name.file_name().unwrap_or_default())), &values)
+    }
+
+    /// Runs a program, and judges its output.
+    fn start(&self, words: &[OsString], graded: &mut Graded) -> Result<Judgement, Setback> {
+        let folder = self.scratch.beside(self.entry);
+        make_executable(&self.scratch.folder().join(&self.entry.name))?;
+        let ran = self.scratch.run(words, &self.trial.input(), &folder, self.plan.time_limit)?;
+        let ran = Ran::succeeded(ran).map_err(blame_missing_module)?;
+        let judgement = self.trial.judge_output(&ran, &folder, self.alpha)?;
+        if self.plan.command.is_none() {
+            let new = self
+                .trial
+                .departures(&ran, &folder)
+                .into_iter()
+                .filter(|how| !graded.departures.contains(how));
+            graded.departures = [graded.departures.clone(), new.collect()].concat();
+        }
+        Ok(judgement)
+    }
+
+    /// Calls an R function, and judges what it returns. Nothing if the script has no such function.
+    fn call(&self) -> Result<Option<Judgement>, Setback> {
+        let play = |function, sides, games, rents| {
+            let call = Call { function, rolls: self.trial.samples, sides, games, seed: self.seed, rents };
+            call.play(self.entry, self.scratch, self.plan.time_limit)
+        };
+        match &self.trial.task {
+            Task::Walks { sides, games, judge } => play(WALKS, *sides, *games, &[])?
+                .map(|games| judge_games(judge, &games, self.alpha))
+                .transpose(),
+            Task::Money { sides, rents, judge } => play(MONEY, *sides, 1, rents)?
+                .map(|games| judge_file(judge.as_ref(), &games[0].path, self.alpha))
+                .transpose(),
+            Task::Dialogue { .. } | Task::Steps { .. } => Ok(None),
+        }
+    }
+}
+
+/// A Python package that the grader lacks is no crash of the student's.
+fn blame_missing_module(setback: Setback) -> Setback {
+    match setback
+        .lines
+        .lines()
+        .last()
+        .and_then(|line| line.strip_prefix("ModuleNotFoundError: No module named "))
+    {
+        Some(module) => {
+            let summary = format!(
+                "Python has no module {module}. Install it, unless it is a file that was not handed in."
+            );
+            Setback::not_run(summary).showing(setback.lines)
+        }
+        None => setback,
+    }
+}
