@@ -5,8 +5,9 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::build::build;
+use super::entry::is_mentioned;
 use super::file::{File, Language};
-use super::process::{Ran, make_executable};
+use super::process::make_executable;
 use super::r::Call;
 use super::scratch::{Scratch, argument};
 use super::setback::Setback;
@@ -55,6 +56,7 @@ impl Plan {
                 plan: self,
                 trial,
                 entry,
+                files,
                 scratch: &scratch,
                 alpha,
                 seed: self.seed.wrapping_add(number << 20),
@@ -96,6 +98,7 @@ struct Attempt<'a> {
     plan: &'a Plan,
     trial: &'a Trial,
     entry: &'a File,
+    files: &'a [&'a File],
     scratch: &'a Scratch,
     alpha: f64,
     seed: u64,
@@ -116,24 +119,34 @@ impl Attempt<'_> {
         let folder = self.scratch.beside(self.entry);
         make_executable(&self.scratch.folder().join(&self.entry.name))?;
         let ran = self.scratch.run(words, &self.trial.input(), &folder, self.plan.time_limit)?;
-        let ran = Ran::succeeded(ran).map_err(blame_missing_module)?;
+        let ran = ran.succeeded().map_err(read_python_error)?;
         let judgement = self.trial.judge_output(&ran, &folder, self.alpha)?;
         if self.plan.command.is_none() {
-            let new = self
-                .trial
-                .departures(&ran, &folder)
-                .into_iter()
-                .filter(|how| !graded.departures.contains(how));
-            graded.departures = [graded.departures.clone(), new.collect()].concat();
+            let mut new = self.trial.departures(&ran, &folder);
+            new.retain(|how| !graded.departures.contains(how));
+            graded.departures.extend(new);
         }
         Ok(judgement)
+    }
+
+    fn sourcing_script(&self) -> Option<&File> {
+        let sources_entry = |file: &File| file.text().is_ok_and(|text| is_mentioned(self.entry, &text));
+        let is_script = |file: &File| matches!(file.language(), Some(Language::R | Language::RMarkdown));
+        self.files.iter().copied().find(|&file| file != self.entry && is_script(file) && sources_entry(file))
     }
 
     /// Calls an R function, and judges what it returns. Nothing if the script has no such function.
     fn call(&self) -> Result<Option<Judgement>, Setback> {
         let play = |function, sides, games, rents| {
             let call = Call { function, rolls: self.trial.samples, sides, games, seed: self.seed, rents };
-            call.play(self.entry, self.scratch, self.plan.time_limit)
+            let from = |script| call.play(script, self.scratch, self.plan.time_limit);
+            // The function's globals may be set by the script that sources its file.
+            from(self.entry).or_else(|setback| match self.sourcing_script() {
+                Some(script) if setback.status == Status::Crashed => {
+                    from(script).ok().flatten().ok_or(setback).map(Some)
+                }
+                _ => Err(setback),
+            })
         };
         match &self.trial.task {
             Task::Walks { sides, games, judge } => play(WALKS, *sides, *games, &[])?
@@ -147,20 +160,17 @@ impl Attempt<'_> {
     }
 }
 
-/// A Python package that the grader lacks is no crash of the student's.
-fn blame_missing_module(setback: Setback) -> Setback {
-    match setback
-        .lines
-        .lines()
-        .last()
-        .and_then(|line| line.strip_prefix("ModuleNotFoundError: No module named "))
-    {
-        Some(module) => {
-            let summary = format!(
-                "Python has no module {module}. Install it, unless it is a file that was not handed in."
-            );
-            Setback::not_run(summary).showing(setback.lines)
+/// Python has no build step, so its syntax errors and the packages that the grader lacks look like crashes.
+fn read_python_error(setback: Setback) -> Setback {
+    let error = setback.lines.lines().last().and_then(|line| line.split_once(": "));
+    let reread = match error {
+        Some(("SyntaxError" | "IndentationError" | "TabError", _)) => {
+            Setback::new(Status::BuildError, "The program is not valid Python 3.")
         }
-        None => setback,
-    }
+        Some(("ModuleNotFoundError", missing)) => {
+            Setback::not_run(format!("{missing}. Install it, unless it is a file that was not handed in."))
+        }
+        _ => return setback,
+    };
+    reread.showing(setback.lines)
 }

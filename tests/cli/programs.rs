@@ -179,13 +179,17 @@ fn java_builds_under_the_names_that_a_download_gives() {
 
 #[test]
 #[ignore = "needs Python"]
-fn memory_is_limited_and_a_missing_package_is_the_graders_to_install() {
+fn python_errors_are_told_apart() {
     let scratch = Scratch::new();
     scratch
         .write("class/hoards.py", "hoard = bytes(3 << 30)")
         .write("class/imports.py", "import no_such_package");
+    scratch.write("class/old.py", "print 'hello'");
     let expected = if cfg!(target_os = "linux") { "hoards.py crashed" } else { "hoards.py unreadable" };
-    assert_eq!(rows(&scratch, &format!("grade pig class {ONE_RUN}")), [expected, "imports.py not-run"]);
+    assert_eq!(
+        rows(&scratch, &format!("grade pig class {ONE_RUN}")),
+        ["old.py build-error", expected, "imports.py not-run"]
+    );
 }
 
 #[test]
@@ -201,4 +205,23 @@ fn the_sample_r_scripts_get_their_verdicts() {
     let report = scratch.json("check monopoly unpaid.R --execute --seed 1 -k 1");
     assert_eq!(column(&report, "runs", "status"), ["consistent", "consistent", "inconsistent"]);
     assert_eq!(findings(&report)[0], "wrong-payment");
+}
+
+#[test]
+#[ignore = "needs R"]
+fn r_functions_that_set_a_seed_or_rely_on_a_main_script_pass() {
+    let scratch = Scratch::new();
+    let right = scratch.read("data/class/monopoly-programs/alpha.R");
+    scratch.write("seeded.R", right.replace("  doubles <- 0\n  for", "  doubles <- 0; set.seed(1)\n  for"));
+    let report = scratch.json("check monopoly seeded.R --execute --sides 3 -n 2000 -k 3 --seed 1");
+    assert_eq!(
+        (&report["verdict"]["status"], &report["facts"]["read_as"]),
+        (&"consistent".into(), &"1 game of 6,000 rolls".into())
+    );
+
+    scratch
+        .write("split/main.R", "limit <- 3\nsource('game.R')")
+        .write("split/game.R", right.replace("== 3\n", "== limit\n"));
+    let report = scratch.json("check monopoly split --execute --sides 3 -n 2000 -k 1 --seed 1");
+    assert_eq!(report["verdict"]["status"], "consistent");
 }

@@ -20,7 +20,6 @@ use super::setback::Setback;
 use crate::model::Status;
 use crate::model::prose::rounded;
 
-pub(super) const MEMORY_BYTES: u64 = 2 << 30;
 /// For standard output, standard error and each file.
 pub(super) const OUTPUT_BYTES: u64 = 64 << 20;
 

@@ -18,7 +18,9 @@ use signal_hook::consts::{
     SIGABRT, SIGBUS, SIGFPE, SIGHUP, SIGILL, SIGINT, SIGKILL, SIGQUIT, SIGSEGV, SIGTERM, SIGXCPU, SIGXFSZ,
 };
 
-use super::{End, MEMORY_BYTES, OUTPUT_BYTES};
+use super::{End, OUTPUT_BYTES};
+
+const MEMORY_BYTES: u64 = 2 << 30;
 
 /// The signal that asked this process to stop, or 0.
 static INTERRUPT: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);

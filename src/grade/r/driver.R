@@ -37,6 +37,7 @@ stand_ins$set.seed <- function(...) {
   sets_seed <<- TRUE
   base::set.seed(...)
 }
+stand_ins$load <- function(file, envir = parent.frame(), ...) base::load(nearby(file), envir)
 stand_ins$source <- function(file, ...) base::source(nearby(file), ...)
 stand_ins$library <- stand_ins$require <- function(package, ..., character.only = FALSE) {
   name <- if (character.only) package else as.character(substitute(package))
@@ -158,6 +159,9 @@ surely_needed <- slice(code, target, hopeful = TRUE)
 for (call in unlist(lapply(code, calls_to, c("library", "require")))) {
   call[[1]] <- stand_ins$library
   try(eval(call, globalenv()), silent = TRUE)
+}
+for (call in unlist(lapply(code, calls_to, "p_load"))) {
+  for (name in as.character(call)[-1]) stand_ins$library(name, character.only = TRUE)
 }
 
 compiler::enableJIT(jit)

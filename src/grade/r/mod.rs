@@ -51,6 +51,7 @@ impl Call<'_> {
     ) -> Result<Option<Vec<Game>>, Setback> {
         let driver = scratch.private().join("driver.R");
         fs::write(&driver, DRIVER)?;
+        fs::write(scratch.private().join("setback"), "")?;
         let mut words = vec![rscript()?, "--vanilla".into(), driver.into(), scratch.private().into()];
         words.push(argument(script.name.file_name().unwrap_or_default()));
         words.push(self.function.into());

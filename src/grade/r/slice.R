@@ -7,6 +7,9 @@ ASSIGNMENTS <- c("<-", "=", "<<-")
 # These take the name of a variable or a function as a string.
 BY_NAME <- c("get", "get0", "exists", "do.call", "match.fun", "sapply", "lapply", "vapply", "Map")
 
+# Stands for the variables that `attach` or `load` brings in, which any function may need.
+UNNAMED <- "(unnamed)"
+
 head_of <- function(code) {
   if (!is.call(code)) return("")
   head <- code[[1]]
@@ -93,6 +96,7 @@ effects_of <- function(code, hopeful, known = character()) {
       if (head %in% BY_NAME) read(unlist(Filter(is.character, parts)))
       if (head == "assign" && is.character(code[[2]])) escapes <<- union(escapes, code[[2]])
       if (head == "assign") escapes <<- union(escapes, root_of(code$envir))
+      if (head %in% c("attach", "load", "data") && !hopeful) escapes <<- union(escapes, UNNAMED)
       # A method may change its object, as in `deck$shuffle()`.
       if (head_of(code[[1]]) == "$") writes <<- union(writes, root_of(code[[1]]))
     }
@@ -144,7 +148,7 @@ slice <- function(statements, target, hopeful) {
   uses <- which(vapply(reads, function(own) target %in% own, TRUE))
   first_use <- min(uses[uses > max(which(writers(target)))], Inf)
   early <- unlist(writes[seq_along(writes) < first_use & !is_result])
-  wanted <- with_bodies(target)
+  wanted <- c(with_bodies(target), UNNAMED)
   kept <- integer()
   for (i in rev(which(!is_result))) {
     if (any(writes[[i]] %in% setdiff(wanted, if (i > first_use) early))) {
