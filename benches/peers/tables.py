@@ -1,0 +1,164 @@
+"""Prints the tables of docs/performance.md. Start it with `run`, which installs and builds what it needs."""
+
+import argparse
+import os
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+from measure import Bench, Figures, Problem, best_run, work
+
+Row = list[str]
+Wanted = Callable[[str], bool]
+
+MILLION, BILLION = 10**6, 10**9
+BASELINE_SAMPLES = 20 * MILLION
+BOARD = Problem("monopoly", 120)
+
+# The name, the problem, the greatest ratio to the fastest peer that is aimed for, and the peers.
+SOLVING = [
+    ("Monopoly in fractions", Problem("monopoly", 120, "fractions"), 2, ["FLINT", "Storm"]),
+    ("300 dense states in fractions", Problem("dense", 300, "fractions"), 1.5, ["FLINT"]),
+    ("2,000 dense states", Problem("dense", 2000), 1.25, ["LAPACK", "QuantEcon"]),
+    ("Line of 1e6 states", Problem("line", MILLION), 0.3, ["SuperLU"]),
+    ("Grid of 1e6 states", Problem("grid", MILLION), 1, ["PARDISO", "SuperLU"]),
+    ("Tandem queue of 1e6 states", Problem("tandem", MILLION), 1, ["PARDISO", "SuperLU"]),
+    ("1e6 states, 5 random successors", Problem("random", MILLION), 1, ["SciPy power iteration"]),
+]
+# The name, longrun's model, the C++ baseline, and the least speed-up that is aimed for.
+GAMES = [
+    ("Pig, hold at 20", "pig", "pig", 35),
+    ("Monopoly, independent draws", "monopoly", "monopoly independent", 12),
+    ("Monopoly, cycled decks", "monopoly --deck cycled", "monopoly cycled", 6),
+]
+# How many times the method's arithmetic grows with ten times the states.
+GROWTH = {"dense": 1000, "line": 10, "grid": 32, "tandem": 32, "random": 10}
+
+
+def duration(seconds: float) -> str:
+    scale, unit = next(
+        (scale, unit) for scale, unit in [(1, "s"), (1e-3, "ms"), (0, "ns")] if seconds >= scale
+    )
+    return f"{seconds / (scale or 1e-9):.3g} {unit}"
+
+
+def cells(figures: Figures) -> Row:
+    error = "exact" if figures.error == 0 else f"{figures.error:.0e}"
+    return [duration(figures.seconds), f"{figures.megabytes:,.0f} MB", error]
+
+
+def against(aim: str, is_met: bool) -> str:
+    return aim if is_met else f"{aim}, **missed**"
+
+
+def solving(bench: Bench, wanted: Wanted) -> Iterator[Row]:
+    yield ["Solving", "longrun", "Memory", "Error", "Peer", "Time", "Memory", "Error", "Ratio", "Aim"]
+    for name, problem, aim, peers in (row for row in SOLVING if wanted(row[0])):
+        ours, _ = bench.solve(problem)
+        own = [name, *cells(ours)]
+        for peer in peers:
+            theirs = bench.peer(problem, peer)
+            ratio = ours.seconds / theirs.seconds
+            yield [*own, peer, *cells(theirs), f"{ratio:.2g}", against(f"≤ {aim}", ratio <= aim)]
+            own = [""] * len(own)
+
+
+def per_sample(figures: Figures, counts: list[float], shares: list[float]) -> Figures:
+    """The error is the largest of any outcome's share. Outcomes that cannot occur are left out."""
+    samples = sum(counts)
+    pairs = zip([count for count in counts if count], [share for share in shares if share], strict=True)
+    error = max(abs(count / samples - share) for count, share in pairs)
+    return Figures(figures.seconds / samples, figures.megabytes, error)
+
+
+def simulating(bench: Bench, wanted: Wanted) -> Iterator[Row]:
+    def race(name: str, model: list[object], peer: str, theirs: tuple[Figures, list[float]], aim: int) -> Row:
+        shares = bench.exact_shares([*model, "--seed", 1] if "cycled" in model else model)
+        ours, baseline = per_sample(*bench.simulate(model, BILLION), shares), per_sample(*theirs, shares)
+        gain = baseline.seconds / ours.seconds
+        return [name, *cells(ours), peer, *cells(baseline), f"{gain:.1f}", against(f"≥ {aim}", gain >= aim)]
+
+    yield ["Simulating", "longrun", "Memory", "Error", "Peer", "Time", "Memory", "Error", "Speed-up", "Aim"]
+    for name, model, baseline, aim in (game for game in GAMES if wanted(game[0])):
+        program, *options = baseline.split()
+        figures, output = best_run(bench.scratch / program, BASELINE_SAMPLES, *options)
+        yield race(name, [*model.split()], "C++", (figures, [int(count) for count in output.split()]), aim)
+    if wanted(name := "120-state chain from a file"):
+        stem = bench.files(BOARD)
+        whole, (seconds, visits) = work("walk", stem, BASELINE_SAMPLES)
+        yield race(
+            name,
+            ["chain", stem.with_suffix(".tra")],
+            "QuantEcon",
+            (Figures(seconds, whole.megabytes), visits),
+            10,
+        )
+
+
+def whole_runs(bench: Bench, wanted: Wanted) -> Iterator[Row]:
+    yield ["Whole runs", "Measured", "Aim"]
+    for model in ("pig", "monopoly"):
+        if wanted(name := f"Two threads against one, 2e9 samples of `{model}`"):
+            one, two = (bench.simulate([model], 2 * BILLION, threads)[0].seconds for threads in (1, 2))
+            yield [name, f"{one / two:.2f} times", against("≥ 1.7", one / two >= 1.7)]
+    if wanted(name := "`compare monopoly` with its defaults"):
+        seconds = best_run(bench.longrun, "compare", "monopoly", "--seed", 1)[0].seconds
+        yield [name, duration(seconds), against("≤ 100 ms", seconds <= 0.1)]
+    if wanted(name := "Reading 5e6 transitions"):
+        seconds = bench.solve(Problem("random", MILLION))[1]["read_seconds"]
+        yield [name, duration(seconds), against("≤ 1 s", seconds <= 1)]
+
+
+def scaling(bench: Bench, wanted: Wanted) -> Iterator[Row]:
+    yield ["Scaling", "Method", "Time", "Growth", "Arithmetic grows", "Memory", "Growth"]
+    for _, large, _, _ in (row for row in SOLVING if row[1].numbers == "floats"):
+        small = Problem(large.workload, large.states // 10)
+        if wanted(name := f"{large.workload.capitalize()}, {small.states:,} to {large.states:,} states"):
+            (before, _), (after, facts) = bench.solve(small), bench.solve(large)
+            time = [
+                f"{duration(before.seconds)} to {duration(after.seconds)}",
+                f"{after.seconds / before.seconds:.0f}",
+            ]
+            memory = [
+                f"{before.megabytes:,.0f} to {after.megabytes:,.0f} MB",
+                f"{after.megabytes / before.megabytes:.1f}",
+            ]
+            yield [name, facts["method"], *time, f"{GROWTH[large.workload]:,}", *memory]
+
+
+def print_table(header: Row, rows: Iterable[Row]) -> None:
+    """Prints each row as it is measured, and nothing if there is none."""
+    for count, row in enumerate(rows):
+        lines = [row] if count else [header, ["---"] * len(header), row]
+        print("\n" * (count == 0) + "\n".join(f"| {' | '.join(line)} |" for line in lines), flush=True)
+
+
+def machine() -> str:
+    facts = (line.partition(":") for line in Path("/proc/cpuinfo").read_text().splitlines())
+    model = next(
+        (value.strip() for key, _, value in facts if key.strip() == "model name"), "An unnamed processor"
+    )
+    packages = Path(__file__).with_name("requirements.txt").read_text().split()
+    return f"{model}, {os.cpu_count()} cores; {', '.join(packages).replace('==', ' ')}."
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        prog="benches/peers/run", description="Measures longrun beside its peers."
+    )
+    parser.add_argument("--longrun", type=Path, required=True, help=argparse.SUPPRESS)
+    parser.add_argument("--scratch", type=Path, required=True, help=argparse.SUPPRESS)
+    parser.add_argument("words", nargs="*", help="only the rows or tables whose names contain one of these")
+    arguments = parser.parse_args()
+    bench, words = Bench(arguments.longrun, arguments.scratch), arguments.words or [""]
+
+    def is_named(name: str) -> bool:
+        return any(word.lower() in name.lower() for word in words)
+
+    print(machine())
+    for table in (simulating, solving, whole_runs, scaling):
+        rows = table(bench, (lambda _: True) if is_named(table.__name__) else is_named)
+        print_table(next(rows), rows)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,95 @@
+"""The jobs that need NumPy, each run in a process of its own so that its memory can be measured.
+
+Usage: worker.py JOB STEM [ARGUMENT...], where STEM names a workload's files. Prints one JSON value.
+"""
+
+import json
+import math
+import pickle
+import sys
+import time
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from peers import PEERS
+from workloads import WORKLOADS, Workload
+
+
+def load(stem: Path) -> Workload:
+    workload: Workload = pickle.loads(stem.with_suffix(".pickle").read_bytes())
+    return workload
+
+
+def write(stem: Path, name: str, states: str, numbers: str) -> None:
+    """Saves a workload for the peers, and as a `.tra` file for longrun."""
+    workload = WORKLOADS[name](int(states))
+    entries, totals = workload.weights.tocoo(), workload.weights.sum(axis=1).tolist()
+    with stem.with_suffix(".tra").open("w") as file:
+        file.write(f"{len(totals)} {entries.nnz}\n")
+        for source, target, weight in zip(entries.row.tolist(), entries.col.tolist(), entries.data.tolist()):
+            probability = f"{weight}/{totals[source]}" if numbers == "fractions" else weight / totals[source]
+            file.write(f"{source} {target} {probability}\n")
+    stem.with_suffix(".pickle").write_bytes(pickle.dumps(workload))
+
+
+def true_error(workload: Workload, shares: Sequence[Any]) -> float:
+    """The largest relative error of a share that is not zero. Fractions score 0 only if exactly right."""
+    if not isinstance(shares[0], float):
+        return 0.0 if is_exact(workload, [Fraction(str(share)) for share in shares]) else math.inf
+    occupied = workload.truth > 0
+    return float(np.abs(np.asarray(shares)[occupied] / workload.truth[occupied] - 1).max())
+
+
+def is_exact(workload: Workload, shares: list[Fraction]) -> bool:
+    weights = workload.weights.toarray().astype(object)
+    parts = [share / total for share, total in zip(shares, weights.sum(axis=1))]
+    common = math.lcm(*(part.denominator for part in parts))
+    inflows = np.array([int(part * common) for part in parts], object) @ weights
+    return sum(shares) == 1 and inflows.tolist() == [share * common for share in shares]
+
+
+def best_time(call: Callable[[], Any]) -> tuple[float, Any]:
+    """The fastest of up to five calls, stopping after three seconds, and the last result."""
+    times: list[float] = []
+    while len(times) < 5 and sum(times) < 3:
+        started = time.perf_counter()
+        result = call()
+        times.append(time.perf_counter() - started)
+    return min(times), result
+
+
+def peer(stem: Path, name: str) -> tuple[float, float]:
+    """A peer's solve time and true error."""
+    workload = load(stem)
+    seconds, shares = best_time(PEERS[name](workload))
+    return seconds, true_error(workload, shares)
+
+
+def judge(stem: Path, report: str) -> float:
+    """The true error of longrun's report."""
+    rows = json.loads(Path(report).read_bytes())["tables"]["outcomes"]
+    return true_error(load(stem), [row.get("exact_fraction", float(row["exact"])) for row in rows])
+
+
+def facts(report: Path) -> Any:
+    return json.loads(report.read_bytes())["facts"]
+
+
+def walk(stem: Path, steps: str) -> tuple[float, list[int]]:
+    """QuantEcon's time to simulate a path, and the visits on it."""
+    from quantecon import MarkovChain
+
+    chain = MarkovChain(load(stem).probabilities().toarray())
+    chain.simulate(2, init=0)  # compiles it
+    seconds, path = best_time(lambda: chain.simulate(int(steps), init=0, random_state=1))
+    return seconds, np.bincount(path, minlength=chain.n).tolist()
+
+
+if __name__ == "__main__":
+    jobs: list[Callable[..., Any]] = [write, peer, judge, facts, walk]
+    job = next(job for job in jobs if job.__name__ == sys.argv[1])
+    print(json.dumps(job(Path(sys.argv[2]), *sys.argv[3:])))
