@@ -35,10 +35,9 @@ GROWTH = {"dense": 1000, "line": 10, "grid": 32, "tandem": 32, "random": 10}
 
 
 def duration(seconds: float) -> str:
-    scale, unit = next(
-        (scale, unit) for scale, unit in [(1, "s"), (1e-3, "ms"), (0, "ns")] if seconds >= scale
-    )
-    return f"{seconds / (scale or 1e-9):.3g} {unit}"
+    units = [(1.0, "s"), (1e-3, "ms"), (1e-6, "µs"), (1e-9, "ns")]
+    scale, unit = next((pair for pair in units if seconds >= 0.9995 * pair[0]), units[-1])
+    return f"{seconds / scale:.3g} {unit}"
 
 
 def cells(figures: Figures) -> Row:

@@ -9,8 +9,10 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use super::super::block::{Block, normalized};
 use super::sweeps::Sweeps;
 
-/// The relative error that is aimed for.
-const TOLERANCE: f64 = 1e-10;
+/// The greatest bound on the relative error that is accepted.
+const TOLERANCE: f64 = 1e-9;
+/// How close two iterations, or an upper and a lower bound, must come.
+const AGREEMENT: f64 = 1e-10;
 /// The relative error that rounding is taken to add in one sweep.
 const ROUNDING: f64 = 2.0 * f64::EPSILON;
 /// Values below this are too near underflow to have a relative error.
@@ -39,12 +41,12 @@ pub(super) fn stationary(block: &Block<f64>, most_sweeps: f64) -> Option<(Vec<f6
         };
         sweeps.sweep(&mut visits, |_| [0.0; 2], watch);
         let done = f64::from(pace.sweeps + 1);
-        if apart.spread() <= TOLERANCE {
+        if apart.spread() <= AGREEMENT {
             agreed_after.get_or_insert(done);
         }
         if let Some(halving) = agreed_after {
             let error = 2.0 * halving * (change.spread() + ROUNDING);
-            // On a slow chain, rounding may keep the bound above the aim however long it runs.
+            // On a slow chain, rounding may keep the bound too high however long it runs.
             if error <= TOLERANCE || done > 2.0 * halving {
                 break error;
             }
@@ -56,7 +58,7 @@ pub(super) fn stationary(block: &Block<f64>, most_sweeps: f64) -> Option<(Vec<f6
 }
 
 fn is_vouched_for(values: &[f64], error: f64) -> bool {
-    error <= 10.0 * TOLERANCE && values.iter().all(|value| value.is_finite())
+    error <= TOLERANCE && values.iter().all(|value| value.is_finite())
 }
 
 /// The chance of leaving from each state. A block that starts afresh whenever it is left is closed, and
@@ -70,7 +72,8 @@ pub(super) fn departures(block: &Block<f64>, arrivals: &[f64], most_sweeps: f64)
     let (shares, error) = stationary(&Block::of_moves(outside + 1, moves, 0.0), most_sweeps)?;
     let departures =
         shares.iter().zip(&block.exits).map(|(share, exit)| share / shares[outside] * exit * arrived);
-    (shares[outside] > TINY / TOLERANCE / TOLERANCE).then(|| (departures.collect(), error))
+    // So that a departure of 1e-260 still comes from a share that is far from underflow.
+    (shares[outside] > 1e-20).then(|| (departures.collect(), error))
 }
 
 /// The expected totals for each list of gains, and a bound on their relative error.
@@ -106,7 +109,7 @@ fn total(sweeps: &Sweeps, gains: &[f64], exits: &[f64], most_sweeps: f64) -> Opt
             (total + worth.low * remains, (worth.high - worth.low) * remains)
         });
         let gap = bounds.clone().map(|(least, doubt)| doubt / (least + TINY)).fold(0.0, f64::max);
-        if gap <= TOLERANCE / 2.0 {
+        if gap <= AGREEMENT {
             let totals: Vec<f64> = bounds.map(|(least, _)| least).collect();
             let error = gap + f64::from(pace.sweeps + 1) * 4.0 * ROUNDING;
             return is_vouched_for(&totals, error).then_some((totals, error));
@@ -125,8 +128,10 @@ impl Ratios {
     const NONE: Self = Self { low: f64::INFINITY, high: 0.0 };
 
     fn include(&mut self, ratio: f64) {
-        self.low = if ratio < self.low { ratio } else { self.low };
-        self.high = if ratio > self.high { ratio } else { self.high };
+        if ratio < self.low || ratio > self.high {
+            std::hint::cold_path();
+            (self.low, self.high) = (self.low.min(ratio), self.high.max(ratio));
+        }
     }
 
     fn spread(&self) -> f64 {
@@ -153,7 +158,7 @@ impl Pace {
         if self.sweeps.is_power_of_two() {
             let progress = (std::mem::replace(&mut self.earlier_gap, gap) / gap).ln() / (sweeps / 2.0);
             let is_in_time =
-                gap <= TOLERANCE || (gap / TOLERANCE).ln() <= progress.max(0.0) * (self.most_sweeps - sweeps);
+                gap <= AGREEMENT || (gap / AGREEMENT).ln() <= progress.max(0.0) * (self.most_sweeps - sweeps);
             // At first, news of distant states is still on its way, and the pace says little.
             let is_early = self.sweeps < 32 || sweeps < self.most_sweeps / 256.0;
             return is_in_time || is_early;

@@ -1,9 +1,12 @@
 //! The fast solvers. Each gives what [`plain`](super::plain) gives, and tests hold them equal.
 //!
 //! There is one elimination: a [`plan`] groups the states into dense [`front`]s, and [`factors`] carries it
-//! out in any [`weight`]. [`floats`] runs it in `f64`, in [`wide`] numbers where those would underflow, or
-//! turns to [`iteration`] where it would fill in. [`fractions`] runs it modulo a prime, in [`residue`]s, and
-//! finds the exact answer by [`lifting`].
+//! out in any [`weight`].
+//! - [`floats`] runs it in `f64`, or in [`wide`] numbers where those would underflow. Where it would fill
+//!   in, it turns to [`iteration`], by [`sweeps`].
+//! - [`fractions`] runs it modulo a prime, in [`residue`]s, and finds the exact answer by [`lifting`].
+//!
+//! Apart from these, [`giant`] gives the search for classes a head start.
 
 mod factors;
 mod floats;

@@ -153,8 +153,10 @@ fn iteration_is_not_fooled_by_weak_links() {
 #[test]
 fn only_chains_that_would_fill_in_are_iterated() {
     let random = linked_parts(1, 30_000, 1);
-    assert!(long_run::<f64>(&random).unwrap().method.error().is_some_and(|error| error < 1e-9));
-    assert!(reach(&random, &only(0, 30_000), None).unwrap().method.error().is_some_and(|error| error < 1e-9));
+    assert!(long_run::<f64>(&random).unwrap().method.error().is_some_and(|error| error <= 1e-9));
+    assert!(
+        reach(&random, &only(0, 30_000), None).unwrap().method.error().is_some_and(|error| error <= 1e-9)
+    );
     for chain in [tree(30_000), wheel(30_000), lattice(&[90, 90], 1, 1)] {
         assert!(!is_tangled(&block(&chain, chain.states()), 100));
     }
