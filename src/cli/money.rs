@@ -99,7 +99,7 @@ impl MoneyArgs {
             Ok((board.parse_square(square.trim())?, rent as u32))
         };
         let rents: Result<Vec<_>> = self.rent.iter().map(rent).collect();
-        let color = rents.and_then(|rents| Color::new("Listed rents", rents, 0));
+        let color = rents.and_then(|rents| Color::new("Custom", rents, 0));
         Ok(Some(color.map_err(|error| error.about("--rent"))?).filter(|color| !color.rents.is_empty()))
     }
 

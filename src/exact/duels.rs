@@ -25,16 +25,21 @@ pub(crate) struct Leads(Vec<Option<Totals>>);
 impl Leads {
     /// Refuses at once what would take too long.
     pub(crate) fn solve(game: &Monopoly, properties: &Properties, rolls: u64) -> Result<Self> {
+        if game.fixed_orders().is_some() {
+            return Err(Error::invalid(
+                "duels with decks in a given order have too many states to be solved",
+            )
+            .help("leave out --chance and --chest, or use `simulate duels`"));
+        }
         let walk = PaidWalk::of(game);
         let playing = || properties.players().map(|color| &properties.colors[color]);
         let widths = playing().map(|color| width(&walk, color, rolls)).collect::<Result<Vec<f64>>>()?;
         // The range of totals grows as the square root of the rolls so far.
         let work = widths.iter().sum::<f64>() * (2.0 / 3.0) * rolls as f64 * walk.transitions as f64;
         if work > MOST_WORK || widths.iter().any(|width| width * walk.states as f64 > MOST_CELLS) {
-            let (rolls, in_order) = (counted(rolls, "roll"), game.fixed_orders().is_some());
-            let remedy = if in_order { "leave out --chance and --chest" } else { "use rounder rents" };
+            let rolls = counted(rolls, "roll");
             return Err(Error::invalid(format!("duels of {rolls} can end in too many ways to be solved"))
-                .help(format!("lower -n, {remedy}, or use `simulate duels`")));
+                .help("lower -n, use rounder rents, or use `simulate duels`"));
         }
         let solve = |(place, color)| {
             (properties.opponents(place) > 0).then(|| walk.totals(color, RENT_WEIGHT, rolls))
@@ -109,6 +114,6 @@ mod tests {
         let colors = [Color::new("a", [(6, 999_983)], 0), Color::new("b", [(11, 1)], 0)];
         let odd = Properties::round_robin(colors.map(Result::unwrap).into());
         assert!(Leads::solve(&Monopoly::default(), &odd, 1).is_err());
-        assert!(Leads::solve(&Monopoly::default(), &Properties::round_robin(odd.colors), 1 << 29).is_err());
+        assert!(Leads::solve(&Monopoly::default(), &odd, 1 << 29).is_err());
     }
 }

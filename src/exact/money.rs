@@ -64,7 +64,7 @@ pub(crate) struct Totals {
 
 impl Totals {
     /// Each total with its probability, in rising order.
-    pub(crate) fn iter(&self) -> impl DoubleEndedIterator<Item = (i64, f64)> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (i64, f64)> {
         self.chances.iter().enumerate().map(|(at, &chance)| (self.lowest + at as i64 * self.step, chance))
     }
 

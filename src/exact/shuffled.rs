@@ -3,6 +3,10 @@
 //! The answer for independent draws stands in as a reference. How far it can be off was measured on the
 //! standard board, as docs/assignments.md describes.
 
+use std::f64::consts::SQRT_2;
+
+use statrs::function::erf::{erfc, erfc_inv};
+
 use crate::model::{Board, DeckRule, Error, Monopoly, Result, Status, Verdict};
 
 impl Monopoly {
@@ -26,56 +30,67 @@ impl Monopoly {
     }
 }
 
-/// How far a game's true answers may lie from those of its [reference](Monopoly::reference).
+/// Of a lap's stakes: the gap in the mean total that the opening of a game leaves, and that of each roll.
+const OPENING_BIAS: f64 = 0.002;
+const BIAS_OF_A_ROLL: f64 = 3e-5;
+/// Of a lap's stakes: the spread, from shuffle to shuffle, of the long-run change in a roll.
+const SHUFFLE_SD: f64 = 2e-4;
+/// The gap in the mean lead of a duel, in its standard deviations.
+const LEAD_BIAS: f64 = 0.015;
+/// How much surer a long duel becomes, and the rolls at which half of that is reached.
+const SHARPENING: f64 = 0.15;
+const HALF_SHARPENED: f64 = 150.0;
+
+/// How far the true answers for games of one length may lie from those of the [reference](Monopoly::reference).
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Allowance {
-    /// 1 for dice of six sides or more, larger for smaller dice, and 0 where the reference is exact.
-    scale: f64,
+    rolls: f64,
+    is_needed: bool,
     is_measured: bool,
 }
 
 impl Allowance {
-    /// Of a lap's stakes: the gap in the mean total that the opening of a game leaves, and that of each roll.
-    const OPENING_BIAS: f64 = 0.002;
-    const BIAS_OF_A_ROLL: f64 = 2e-5;
-    /// Of a lap's stakes: the spread, from shuffle to shuffle, of the long-run change in a roll.
-    const SHUFFLE_SD: f64 = 2e-4;
-    /// The gap in a chance of one half.
-    const CHANCE: f64 = 0.01;
-
-    pub(crate) fn of(game: &Monopoly) -> Self {
-        let is_exact = game.require_exact_answer().is_ok();
+    pub(crate) fn of(game: &Monopoly, rolls: u64) -> Self {
         let (board, standard) = (&game.board, Board::default());
         let kinds = |board: &Board| board.squares.iter().map(|square| square.kind).collect::<Vec<_>>();
         Self {
-            scale: if is_exact { 0.0 } else { (6.0 / f64::from(game.sides)).max(1.0) },
-            is_measured: is_exact || (board.decks == standard.decks && kinds(board) == kinds(&standard)),
+            rolls: rolls as f64,
+            is_needed: !game.has_exact_answer(),
+            is_measured: board.decks == standard.decks && kinds(board) == kinds(&standard),
         }
     }
 
-    /// For the total over so many rolls: the most that its mean is off, and the spread that shuffles add.
-    pub(crate) fn money(self, stakes: f64, rolls: u64) -> (f64, f64) {
-        let (stakes, rolls) = (self.scale * stakes, rolls as f64);
-        (stakes * (Self::OPENING_BIAS + Self::BIAS_OF_A_ROLL * rolls), stakes * Self::SHUFFLE_SD * rolls)
+    /// For a game's total: the most that its mean is off, and the spread that the shuffles add.
+    pub(crate) fn money(self, stakes: f64) -> (f64, f64) {
+        let stakes = if self.is_needed { stakes } else { 0.0 };
+        (stakes * (OPENING_BIAS + BIAS_OF_A_ROLL * self.rolls), stakes * SHUFFLE_SD * self.rolls)
     }
 
     /// The least and the most that the chance of a win, a loss or a tie can be.
+    ///
+    /// Cards that are not put back even out a player's luck, so the favourite wins a little more often.
+    /// That stretches the chance's normal score.
     pub(crate) fn chance(self, reference: f64) -> [f64; 2] {
-        if self.scale == 0.0 {
+        if !self.is_needed || reference <= 0.0 || reference >= 1.0 {
             return [reference; 2];
         }
-        // A fixed step in this angle is a fixed number of standard errors, however near the chance is to 0.
-        let (angle, step) = (reference.sqrt().asin(), self.scale * Self::CHANCE);
-        [angle - step, angle + step].map(|end| end.clamp(0.0, std::f64::consts::FRAC_PI_2).sin().powi(2))
+        let score = -SQRT_2 * erfc_inv(2.0 * reference);
+        let stretch = score * SHARPENING * self.rolls / (self.rolls + HALF_SHARPENED);
+        let (surer, less_sure) = (score + stretch, score - stretch / 4.0);
+        [surer.min(less_sure) - LEAD_BIAS, surer.max(less_sure) + LEAD_BIAS]
+            .map(|end| erfc(-end / SQRT_2) / 2.0)
     }
 
-    /// A failed test proves nothing where the allowance was not measured.
-    pub(crate) fn qualify(self, verdict: Verdict) -> Verdict {
-        if self.is_measured || verdict.status != Status::Inconsistent {
-            return verdict;
+    /// Words a verdict for a reference. A failed test proves nothing where the allowance was not measured.
+    pub(crate) fn qualify(self, mut verdict: Verdict) -> Verdict {
+        if self.is_needed {
+            verdict.summary = verdict.summary.replace("exact answer", "reference");
         }
-        let doubt = "But on a changed board, shuffled decks may move the answer further than was allowed for; \
-            --deck independent has an exact answer.";
-        Verdict { status: Status::Inconclusive, summary: format!("{} {doubt}", verdict.summary), ..verdict }
+        if self.is_needed && !self.is_measured && verdict.status == Status::Inconsistent {
+            verdict.status = Status::Inconclusive;
+            verdict.summary += " But on a changed board, shuffled decks may move the answer further than was \
+                allowed for; --deck independent has an exact answer.";
+        }
+        verdict
     }
 }

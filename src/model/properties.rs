@@ -114,7 +114,7 @@ impl Properties {
     pub(crate) fn records_of<T: Copy>(&self, color: usize, of_pairs: &[Record<T>]) -> Vec<Record<T>> {
         let seen = |(pair, &record): (&[usize; 2], &Record<T>)| match pair.map(|each| each == color) {
             [true, _] => Some(record),
-            [_, true] => Some(Record { wins: record.losses, losses: record.wins, ties: record.ties }),
+            [_, true] => Some(record.reversed()),
             _ => None,
         };
         self.pairs.iter().zip(of_pairs).filter_map(seen).collect()
@@ -149,6 +149,13 @@ pub struct Record<T> {
     pub losses: T,
     /// Duels that end level.
     pub ties: T,
+}
+
+impl<T> Record<T> {
+    /// The same duels, as the opponent sees them.
+    pub(crate) fn reversed(self) -> Self {
+        Self { wins: self.losses, losses: self.wins, ties: self.ties }
+    }
 }
 
 impl<T: Copy + Add<Output = T>> Record<T> {

@@ -79,7 +79,7 @@ impl Results<'_> {
         if let Some(simulated) = self.simulated {
             table = with_counts(table, &self.ordered(&simulated.standings)).column(rates(
                 "win_rate",
-                "Won",
+                "Win %",
                 simulated.win_rates(),
                 1,
             ));

@@ -111,7 +111,7 @@ pub(crate) fn ledger(game: &Monopoly, color: &Color, sampling: &Sampling, ledger
     let total: i64 = ledger.iter().map(|entry| entry.change).sum();
     super::add_sampling(&mut report, sampling, "roll");
     report
-        .fact(Fact::new("color", "Rents of", color.name.clone()))
+        .fact(Fact::new("color", "Rents", color.name.clone()))
         .fact(Fact::new("total", "Total change", total).style(Style::Money))
         .chart(ledger_chart(ledger))
         .table(table);
@@ -124,7 +124,7 @@ pub(super) fn ledger_chart(ledger: &[Entry]) -> Chart {
         *total += entry.change;
         Some((f64::from(roll), *total as f64))
     });
-    let line = Line::new("Payer", running.step_by(ledger.len().div_ceil(MOST_POINTS)));
+    let line = Line::new("Salary, less tax and rent", running.step_by(ledger.len().div_ceil(MOST_POINTS)));
     Chart::lines("The change in money so far", [line]).axes("Roll", "Change ($)")
 }
 

@@ -91,7 +91,8 @@ impl Monopoly {
     /// Simulates, and holds each pair's counts against their chances by exact binomial tests.
     pub fn compare_duels(&self, properties: &Properties, sampling: &Sampling) -> Result<DuelsComparison> {
         let exact = self.reference()?.duels(properties, sampling.samples)?;
-        let (simulated, allowance) = (self.simulate_duels(properties, sampling)?, Allowance::of(self));
+        let (simulated, allowance) =
+            (self.simulate_duels(properties, sampling)?, Allowance::of(self, sampling.samples));
         let p_value = |count: u64, chance: f64| {
             let ([least, most], count, duels) =
                 (allowance.chance(chance), count as f64, sampling.runs as f64);

@@ -1,1 +1,105 @@
-//! Tests.
+//! `money`, `duels` and the Monopoly assignment.
+
+use crate::support::{Scratch, column, findings};
+
+const OWN_PROPERTIES: &str = "COLOUR;Index;Rent;Cost\r\nTeal;6;$1,500;900\r\nTeal;8;700;900\r\nPlum;39;400;250\r\n\
+    Sand;24;300;100\r\n";
+
+#[test]
+fn a_list_of_rents_gives_what_its_colour_gives() {
+    let scratch = Scratch::new();
+    let mean = |rents| column(&scratch.json(&format!("solve money {rents}")), "colors", "exact_mean");
+    assert_eq!(mean("--rent H1=1500,39=2000"), mean("--group blue"));
+    let all = scratch.json("solve money --properties data/properties.csv");
+    assert_eq!([&all["facts"]["most_effective"], &all["facts"]["least_effective"]], ["Green", "Purple"]);
+}
+
+#[test]
+fn shuffled_decks_are_never_called_exact() {
+    let scratch = Scratch::new();
+    for question in ["solve money", "compare money", "solve duels -n 9", "compare duels -n 9"] {
+        let run = scratch.run(&format!("{question} --deck cycled --seed 1"));
+        assert!(run.code == 0 && run.out.contains("Reference") && !run.out.contains("Exact"), "{question}");
+    }
+}
+
+#[test]
+fn results_depend_on_the_seed_alone() {
+    let scratch = Scratch::new();
+    for question in ["money -k 5e4", "duels -n 200 -k 3e3 --pairs pairs.csv"] {
+        scratch.write("pairs.csv", "Red,Blue");
+        let on = |threads| scratch.json(&format!("simulate {question} --seed 3 --threads {threads}"));
+        assert_eq!(on(1), on(3));
+    }
+}
+
+#[test]
+fn a_users_own_properties_and_pairs_are_played() {
+    let scratch = Scratch::new();
+    scratch.write("own.csv", OWN_PROPERTIES).write("pairs.csv", "color1,color2\nplum,TEAL\n");
+    let every_pair = scratch.json("compare duels -n 20 --properties own.csv --seed 1");
+    assert_eq!(column(&every_pair, "matchups", "color2"), ["Plum", "Sand", "Sand"]);
+    let one_pair = scratch.json("compare duels -n 20 --properties own.csv --pairs pairs.csv --seed 1");
+    assert_eq!(column(&one_pair, "standings", "color"), ["Teal", "Plum"]);
+    assert_eq!(one_pair["verdict"]["status"], "consistent");
+}
+
+#[test]
+fn what_cannot_be_done_is_refused_with_a_reason() {
+    let scratch = Scratch::new();
+    scratch
+        .write("own.csv", format!("{OWN_PROPERTIES}Sand;40;1;100"))
+        .write("pairs.csv", "Red,Blue\nRed,Mauve");
+    for (arguments, words) in [
+        ("solve money --properties own.csv", "own.csv, line 6: the board has no square \"40\""),
+        ("solve duels --pairs pairs.csv", "pairs.csv, line 2: \"Mauve\" is not one of the colours"),
+        ("solve money --rent 1=5,1=6", "--rent: square 1 has two rents"),
+        ("solve money --rent 37=1,500", "no commas inside a rent"),
+        ("simulate money --per rulebook-turn", "cannot count whole turns"),
+        ("simulate money -n 2e9 -k 1", "1,000,000,000"),
+        ("simulate duels -n 1e6 -k 1e6", "rolls over all duels"),
+        ("solve duels -n 1e5", "too many ways"),
+        ("simulate duels --path", "two walks"),
+        ("solve money --fractions", "no fractions"),
+        ("converge money", "larger -k"),
+        ("assignment monopoly -n 50", "fixes -n and -k"),
+    ] {
+        scratch.refuses(arguments, words);
+    }
+}
+
+#[test]
+fn our_own_ledger_passes_its_check_until_the_rules_are_narrowed() {
+    let scratch = Scratch::new();
+    scratch.run("simulate money --group Red --salary official --path -n 2000 --seed 1 -o game.csv");
+    let passed = scratch.json("check money game.csv --group Red");
+    assert_eq!(passed["verdict"]["status"], "consistent");
+    for narrowed in ["--group Red --salary dice", "--group Blue"] {
+        assert_eq!(findings(&scratch.json(&format!("check money game.csv {narrowed}"))), ["wrong-payment"]);
+    }
+}
+
+#[test]
+fn standings_from_free_hotels_are_named_at_each_length_of_the_course() {
+    let scratch = Scratch::new();
+    let standard = scratch.read("data/properties.csv");
+    let free = standard.lines().skip(1).map(|line| format!("{},0\n", line.rsplit_once(',').unwrap().0));
+    scratch.write("free.csv", format!("Color,Position,Rent,Cost\n{}", free.collect::<String>()));
+    for rolls in [25, 50, 100] {
+        scratch.run(&format!("simulate duels -n {rolls} --properties free.csv --seed 1 -o standings.csv"));
+        assert_eq!(
+            findings(&scratch.json(&format!("check duels standings.csv -n {rolls}"))),
+            ["no-hotel-cost"]
+        );
+    }
+    assert_eq!(scratch.run("check duels standings.csv").code, 3);
+}
+
+#[test]
+fn the_assignment_answers_six_questions_and_ends_with_its_sources() {
+    let run = Scratch::new().run("assignment monopoly --seed 1 --format html");
+    let headings: Vec<&str> = run.out.split("<h2>").skip(2).map(|rest| &rest[..2]).collect();
+    assert_eq!((run.code, headings), (0, vec!["1.", "2.", "3.", "4.", "5.", "6.", "So"]));
+    assert_eq!(run.out.matches("<svg").count(), 6);
+    assert!(run.out.contains("Green is the most effective") && !run.out.contains("NaN"));
+}

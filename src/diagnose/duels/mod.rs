@@ -80,11 +80,9 @@ impl DuelsJudge {
     ) -> Result<Self> {
         properties.check_duels(&game, claim.samples.unwrap_or(1))?;
         let may_be_shuffled = unsettled.deck && game.deck_rule == DeckRule::Independent;
-        let allowance = Allowance::of(&if may_be_shuffled {
-            game.clone().with_decks(DeckRule::Cycled)
-        } else {
-            game.clone()
-        });
+        let as_played =
+            if may_be_shuffled { game.clone().with_decks(DeckRule::Cycled) } else { game.clone() };
+        let allowance = Allowance::of(&as_played, claim.samples.unwrap_or(1));
         let game = game.reference()?;
         let mut games = vec![game.clone()];
         for doubles in
@@ -135,9 +133,14 @@ impl DuelsJudge {
                     );
                 }
             };
-        let standings = Standings { properties: &self.properties, rows, duels, allowance: self.allowance };
+        let standings =
+            Standings { properties: &self.properties, rows, duels, allowance: self.allowance, suspects: &[] };
         let mut judgement = match standings.bad_total() {
-            None => Trial { judge: self, standings, rolls, alpha }.judge()?,
+            None => {
+                let trial = Trial { judge: self, standings, rolls, alpha };
+                let suspects = &trial.suspects()?;
+                Trial { standings: Standings { suspects, ..standings }, ..trial }.judge()?
+            }
             Some(finding) => {
                 let verdict =
                     Verdict::new(Status::Inconsistent, "These counts cannot have come from so many duels.");
@@ -187,6 +190,15 @@ impl Trial<'_> {
         }
         judgement.verdict.undetectable = undetectable(needs, self.standings.duels as f64);
         Ok(judgement)
+    }
+
+    /// For each known mistake, how it moves the win rate of each colour that has a row.
+    fn suspects(&self) -> Result<Vec<Vec<f64>>> {
+        let rates = |cost| self.chances(0, cost).map(|chances| self.standings.evidence(&chances).exact);
+        let correct = rates(TRUE_COST)?;
+        let shifts =
+            |&(.., cost): &(_, _, Cost)| Ok(rates(cost)?.iter().zip(&correct).map(|(a, b)| a - b).collect());
+        MISTAKES.iter().map(shifts).collect()
     }
 
     /// Names the mistake in standings that no reading fits, or else doubts what the user left out.

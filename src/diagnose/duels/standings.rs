@@ -1,7 +1,8 @@
 //! Submitted standings as counts, and their test against any chances of the pairs.
 //!
-//! A colour's wins are a sum over its pairs, and so are its losses. Each is tested alone. Unless the
-//! standings show that ties were kept apart, any of a colour's ties may be among either.
+//! A colour's wins are a sum over its pairs, and so are its losses. Each is tested alone. So is the sum of
+//! all the wins, weighted by how a known mistake moves them, which shows that mistake far sooner. Unless
+//! the standings show that ties were kept apart, any of a colour's ties may be among its wins or its losses.
 
 use crate::compare::ExpectedSum;
 use crate::compare::tails::least_of;
@@ -24,6 +25,8 @@ pub(super) struct Standings<'a> {
     /// The duels of each pair.
     pub(super) duels: u64,
     pub(super) allowance: Allowance,
+    /// For each known mistake, how it moves the win rate of each colour that has a row.
+    pub(super) suspects: &'a [Vec<f64>],
 }
 
 /// The duels of each pair, if every colour's counts add up to the same number of them.
@@ -43,7 +46,7 @@ fn listed(row: &Standing) -> u64 {
 
 impl Standings<'_> {
     fn played(&self, row: &Standing) -> u64 {
-        self.duels * self.properties.opponents(row.color)
+        self.duels.saturating_mul(self.properties.opponents(row.color))
     }
 
     pub(super) fn bad_total(&self) -> Option<Finding> {
@@ -81,17 +84,33 @@ impl Standings<'_> {
         })
     }
 
-    /// Where a colour's wins fall, or whatever else `count` picks.
-    fn expected(&self, color: usize, chances: &Chances, count: fn(&Record<f64>) -> f64) -> ExpectedSum {
+    /// Weights that pick out one row's colour.
+    fn only(&self, row: &Standing) -> Vec<f64> {
+        (0..self.properties.colors.len()).map(|color| f64::from(color == row.color)).collect()
+    }
+
+    /// The weights of each sum of wins that is tested.
+    fn weightings(&self) -> impl Iterator<Item = Vec<f64>> {
+        self.rows.iter().map(|row| self.only(row)).chain(self.suspects.iter().cloned())
+    }
+
+    /// Where the sum of the colours' wins falls, each times its weight.
+    fn expected(&self, weights: &[f64], chances: &Chances) -> ExpectedSum {
         let (duels, ties) = (self.duels as f64, f64::from(!self.keeps_ties_apart()));
-        let mut sum = ExpectedSum { least: 0.0, most: 0.0, variance: 0.0, jump: 1.0 };
-        for record in self.properties.records_of(color, chances) {
-            let [least, _] = self.allowance.chance(count(&record));
-            let [_, most] = self.allowance.chance((count(&record) + ties * record.ties).min(1.0));
-            let most_varied = 0.5f64.min(most).max(least);
-            sum.least += duels * least;
-            sum.most += duels * most;
-            sum.variance += duels * most_varied * (1.0 - most_varied);
+        let mut sum = ExpectedSum { least: 0.0, most: 0.0, variance: 0.0, jump: f64::MIN_POSITIVE.sqrt() };
+        for (pair, record) in self.properties.pairs.iter().zip(chances) {
+            let [a, b] = pair.map(|color| weights[color]);
+            let [first, second] = [record.wins, record.losses].map(|chance| {
+                [self.allowance.chance(chance)[0], self.allowance.chance(chance + ties * record.ties)[1]]
+            });
+            for (weight, [least, most]) in [(a, first), (b, second)] {
+                sum.least += duels * (weight * least).min(weight * most);
+                sum.most += duels * (weight * least).max(weight * most);
+            }
+            let variance = |p: f64, q: f64| a * a * p + b * b * q - (a * p + b * q).powi(2);
+            let at_the_ends = variance(first[0], second[1]).max(variance(first[1], second[0]));
+            sum.variance += duels * variance(record.wins, record.losses).max(at_the_ends);
+            sum.jump = [a, b, a - b].map(f64::abs).into_iter().fold(sum.jump, f64::max);
         }
         sum
     }
@@ -104,42 +123,47 @@ impl Standings<'_> {
         row.wins.map(|wins| [wins as f64; 2]).or(from_rate).unwrap_or([0.0, played])
     }
 
-    /// Each count, with where it should fall.
-    fn counts(&self, chances: &Chances) -> impl Iterator<Item = (f64, ExpectedSum)> {
-        self.rows.iter().flat_map(|row| {
-            let ([least, most], of_wins) =
-                (self.wins(row), self.expected(row.color, chances, |pair| pair.wins));
-            let losses = row
-                .losses
-                .map(|losses| (losses as f64, self.expected(row.color, chances, |pair| pair.losses)));
-            std::iter::once((of_wins.least.max(least).min(most), of_wins)).chain(losses)
-        })
+    /// Each sum that is tested, with where it should fall.
+    fn counts(&self, chances: &Chances) -> Vec<(f64, ExpectedSum)> {
+        let of_wins = |weights: Vec<f64>| {
+            let (expected, mut sum, mut rounding) = (self.expected(&weights, chances), 0.0, 0.0);
+            for row in self.rows {
+                let [least, most] = self.wins(row);
+                sum += weights[row.color] * f64::midpoint(least, most);
+                rounding += weights[row.color].abs() * (most - least) / 2.0;
+            }
+            (expected.least.max(sum - rounding).min(sum + rounding), expected)
+        };
+        let reversed: Vec<_> = chances.iter().map(|pair| pair.reversed()).collect();
+        let of_losses =
+            |row: &Standing| Some((row.losses? as f64, self.expected(&self.only(row), &reversed)));
+        self.weightings().map(of_wins).chain(self.rows.iter().filter_map(of_losses)).collect()
     }
 
     pub(super) fn p_value(&self, chances: &Chances) -> f64 {
-        least_of(self.counts(chances).map(|(count, expected)| expected.p_value(count)))
+        least_of(self.counts(chances).into_iter().map(|(count, expected)| expected.p_value(count)))
     }
 
     /// The sum of the squared z-scores. It ranks chances that are all far off, which a p-value of 0 does not.
     pub(super) fn misfit(&self, chances: &Chances) -> f64 {
-        self.counts(chances).map(|(count, expected)| expected.distance(count).powi(2)).sum()
+        self.counts(chances).into_iter().map(|(count, expected)| expected.distance(count).powi(2)).sum()
     }
 
     /// The duels of each pair that would tell `mistaken` from `correct` nine times in ten.
     pub(super) fn duels_to_show(&self, mistaken: &Chances, correct: &Chances, alpha: f64) -> f64 {
         /// Standard deviations by which nine counts in ten come no nearer than their mean.
         const LUCK: f64 = 1.28;
+        let tests = self.counts(correct).len() as f64;
         let shows = |&duels: &u64| {
             let sized = Self { duels, ..*self };
-            let tests = self.counts(correct).count() as f64;
-            self.rows.iter().any(|row| {
-                let [wrong, right] =
-                    [mistaken, correct].map(|chances| sized.expected(row.color, chances, |pair| pair.wins));
+            self.weightings().any(|weights| {
+                let [wrong, right] = [mistaken, correct].map(|chances| sized.expected(&weights, chances));
                 let (mean, luck) = (f64::midpoint(wrong.least, wrong.most), LUCK * wrong.variance.sqrt());
-                tests * right.p_value(right.least.clamp(mean - luck, mean + luck)) < alpha
+                tests * right.p_value(right.least.max(mean - luck).min(mean + luck)) < alpha
             })
         };
-        let mut sizes = std::iter::successors(Some(self.duels), |duels| Some(duels + duels.div_ceil(10)));
+        let mut sizes =
+            std::iter::successors(Some(self.duels), |duels| Some(duels.saturating_add(duels.div_ceil(10))));
         sizes
             .find(|duels| *duels > 1 << 40 || shows(duels))
             .filter(shows)
@@ -155,8 +179,7 @@ impl Standings<'_> {
             let [least, most] = self.wins(row);
             exact[row.color] = records.iter().map(|pair| pair.wins).sum::<f64>() / records.len() as f64;
             estimate[row.color] = f64::midpoint(least, most) / played;
-            std_errors[row.color] =
-                self.expected(row.color, chances, |pair| pair.wins).variance.sqrt() / played;
+            std_errors[row.color] = self.expected(&self.only(row), chances).variance.sqrt() / played;
         }
         Evidence {
             noun: "Colour",

@@ -1,4 +1,5 @@
 use super::*;
+use crate::input::submission::Rate;
 use crate::model::Sampling;
 use crate::simulate::duels::simulate;
 
@@ -58,6 +59,20 @@ fn each_mistake_is_named_at_the_size_of_the_course() {
         let verdict = judge.judge(&played(&game, cost, 100, seed, false), 1e-3).unwrap().verdict;
         assert_eq!((verdict.status, verdict.findings[0].id), (Status::Inconsistent, id));
     }
+}
+
+#[test]
+fn standings_of_rates_alone_are_judged_with_their_rounding() {
+    let status = |cost| {
+        let as_rate = |row: Standing| {
+            let share = (row.wins.unwrap() as f64 / 14_000.0 * 100.0).round() / 100.0;
+            Standing { wins: None, losses: None, win_rate: Some(Rate { share, resolution: 0.01 }), ..row }
+        };
+        let rows: Vec<_> =
+            played(&Monopoly::default(), cost, 2000, 1, false).into_iter().map(as_rate).collect();
+        usual_judge(2000).judge(&rows[1..], 1e-3).unwrap().verdict.status
+    };
+    assert_eq!([status(TRUE_COST), status(MISTAKES[0].2)], [Status::Consistent, Status::Inconsistent]);
 }
 
 #[test]

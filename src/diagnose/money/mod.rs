@@ -190,10 +190,10 @@ impl MoneyJudge {
         let salary = format!("--salary {}", audit.reading.salary.name());
         judgement.reading =
             Some(judgement.reading.map_or(salary.clone(), |moves| format!("{moves} {salary}")));
-        judgement.model += &format!("; rents of {}", audit.color.name);
+        judgement.model += &format!("; rents: {}", audit.color.name);
         if self.colors.len() > 1 {
             judgement.notes.push(format!(
-                "Neither --group nor --rent was given. The nearest rents are those of {}.",
+                "Neither --group nor --rent was given. The nearest rents: {}.",
                 audit.color.name
             ));
         }

@@ -87,7 +87,7 @@ fn small_differences_earn_a_note_and_a_pass() {
 fn nobody_is_blamed_for_rents_that_were_not_given() {
     let (judge, ledger) = (judge_of(Properties::default().colors), played(Salary::Dice, 300, 1));
     let found = judged(&judge, &ledger);
-    assert!(found.verdict.is_consistent() && found.notes[0].ends_with("those of Blue."));
+    assert!(found.verdict.is_consistent() && found.notes[0].ends_with("rents: Blue."));
     let dearer = altered(ledger, |entry| entry.change - i64::from(entry.rent));
     assert_eq!(judged(&judge, &dearer).verdict.status, Status::Inconclusive);
 }

@@ -38,21 +38,25 @@ pub(super) fn one_game(report: &mut Report, course: &Course) {
         .column(
             Column::new("rent", "Rent in it", paid.iter().map(|(_, entry)| entry.rent)).style(Style::Money),
         );
-    let under = |earnings: &Earnings| {
-        let (mean, Range { low, high }) = (dollars(earnings.compared.exact[last].mean), earnings.one_game);
-        format!("{mean} ({} to {}) under {}", dollars(low), dollars(high), earnings.salary.name())
-    };
+    let references = earnings.iter().map(|earnings| earnings.compared.exact[last].mean);
+    let totals = Table::new("one_game", "The total of one game")
+        .column(Column::new("salary", "Salary", earnings.iter().map(|earnings| earnings.salary.name())))
+        .column(
+            Column::new("meaning", "Meaning", earnings.iter().map(|earnings| earnings.salary.meaning()))
+                .people_only(),
+        )
+        .column(Column::new("exact_mean", "Reference", references).style(Style::Money));
+    let ranges: Vec<Range> = earnings.iter().map(|earnings| earnings.one_game).collect();
     report
         .paragraph(format!(
             "simulate_monopoly2 adds each roll's change in money. In {MONEY_ROLLS} rolls past the hotels of {}, this \
-             game pays {} in rent, and its total change is {}. The reference mean, with the range of one game, is \
-             {}.",
+             game pays {} in rent, and its total change is {}. Three readings of the salary rule are accepted.",
             properties.colors[last].name,
             dollars(ledger.iter().map(|entry| f64::from(entry.rent)).sum()),
             dollars(ledger.iter().map(|entry| entry.change as f64).sum()),
-            listed(earnings.iter().map(under), "and")
         ))
-        .side_by_side(payments, ledger_chart(ledger));
+        .side_by_side(payments, ledger_chart(ledger))
+        .table(with_ranges(totals, "range", "Range", &ranges, dollars));
 }
 
 pub(super) fn colors(report: &mut Report, course: &Course) {
@@ -76,43 +80,50 @@ pub(super) fn colors(report: &mut Report, course: &Course) {
             colors[best].name, returns[best]
         );
     }
-    let spreads = color_table("colors", "The spread of one game, and the rent", colors)
-        .column(Column::new("sd", "SD", simulated.iter().map(|total| total.sd)).style(Style::Money))
-        .column(Column::new("exact_sd", "Ref. SD", exact.iter().map(|total| total.sd)).style(Style::Money));
+    let spreads =
+        color_table("rents", "The spread of one game's total, and the rent against the cost", colors)
+            .column(
+                Column::new("sd", "Simulated SD", simulated.iter().map(|total| total.sd)).style(Style::Money),
+            )
+            .column(
+                Column::new("exact_sd", "Reference SD", exact.iter().map(|total| total.sd))
+                    .style(Style::Money),
+            );
     let bars = Estimates::of(names(colors))
         .estimate("Simulated", means(simulated))
         .exact("Reference", means(exact))
         .intervals("Range", own.ranges.iter().map(|range| (range.low, range.high)));
-    report.paragraph(sentences).side_by_side(with_returns(spreads, colors, "exact_rent", exact), chart(bars));
-    salaries(report, course);
+    report.paragraph(sentences).side_by_side(mean_totals(colors, own), chart(bars)).table(with_returns(
+        spreads,
+        colors,
+        "exact_rent",
+        exact,
+    ));
+    other_salaries(report, course);
 }
 
-fn salaries(report: &mut Report, Course { properties, earnings, .. }: &Course) {
-    let caption = format!("The mean total of {} games, under each salary rule", grouped(GAMES));
-    let mut table = color_table("salaries", &caption, &properties.colors);
-    for Earnings { salary, compared, ranges, .. } in earnings {
-        let name = salary.name();
-        table = table
-            .column(Column::new(format!("{name}_mean"), name, means(&compared.simulated)).style(Style::Money))
-            .column(
-                Column::new(format!("{name}_exact_mean"), "Ref.", means(&compared.exact)).style(Style::Money),
-            );
-        table = with_ranges(table, &format!("{name}_range"), "Range", ranges, dollars);
-    }
-    let gain = |other: &Earnings| {
-        let gain = other.compared.exact[0].mean - earnings[0].compared.exact[0].mean;
-        format!("Under {}, {}, which adds {}.", other.salary.name(), other.salary.meaning(), dollars(gain))
+fn mean_totals(colors: &[Color], Earnings { salary, compared, ranges, .. }: &Earnings) -> Table {
+    let caption = format!("The mean of {} games, salary: {}", grouped(GAMES), salary.name());
+    let table = color_table(&format!("colors_{}", salary.name()), &caption, colors)
+        .column(Column::new("mean", "Simulated", means(&compared.simulated)).style(Style::Money))
+        .column(Column::new("exact_mean", "Reference", means(&compared.exact)).style(Style::Money));
+    with_ranges(table, "range", "Range", ranges, dollars)
+}
+
+fn other_salaries(report: &mut Report, course: &Course) {
+    let (colors, own) = (&course.properties.colors, own_earnings(course));
+    let others: Vec<&Earnings> = course.earnings.iter().filter(|other| other.salary != own.salary).collect();
+    let shift = |other: &&Earnings| {
+        let shift = other.compared.exact[0].mean - own.compared.exact[0].mean;
+        format!("by {} under {}", dollars(shift), other.salary.name())
     };
-    let gains: Vec<String> = earnings[1..].iter().map(gain).collect();
-    let first = earnings[0].salary;
-    report
-        .paragraph(format!(
-            "The salary rule moves every colour alike. Under {}, {}. {} The ranges cover the readings of question 2.",
-            first.name(),
-            first.meaning(),
-            gains.join(" ")
-        ))
-        .table(table);
+    report.paragraph(format!(
+        "Another salary rule moves every colour's total alike: {}. The ranges cover the readings of question 2.",
+        listed(others.iter().map(shift), "and")
+    ));
+    if let [one, other] = others[..] {
+        report.side_by_side(mean_totals(colors, one), mean_totals(colors, other));
+    }
 }
 
 /// A sentence on the colours that chance may put ahead of the leader, if there are any.
@@ -120,15 +131,15 @@ fn rivals(colors: &[Color], ranges: &[Range], leader: usize) -> String {
     let close = (0..colors.len()).filter(|&color| color != leader && ranges[color].rivals(ranges[leader]));
     match listed(close.map(|color| &colors[color].name), "or") {
         close if close.is_empty() => close,
-        close => format!(" A correct student may find {close} first."),
+        close => format!(" By chance, a correct student may find {close} ahead of {}.", colors[leader].name),
     }
 }
 
 pub(super) fn duels(report: &mut Report, course: &Course) {
-    let shift = course.seasons.iter().map(|season| season.salary_shift).fold(0.0, f64::max);
+    let shift = course.seasons.iter().map(|season| season.reading_shift).fold(0.0, f64::max);
     report.paragraph(format!(
-        "Each of the {} pairs plays {DUELS} duels, and a tie is neither a win nor a loss. The salary rule moves a win \
-         rate by at most {:.2} points, which the ranges cover.",
+        "Each of the {} pairs plays {DUELS} duels, and a tie is neither a win nor a loss. Another reading of the \
+         rules moves a win rate by at most {:.2} percentage points, which the ranges cover.",
         course.properties.pairs.len(),
         100.0 * shift
     ));
@@ -147,9 +158,11 @@ fn add_season(report: &mut Report, Course { properties, .. }: &Course, season: &
     let ends: Vec<_> = ranges.iter().map(|range| (range.low, range.high)).collect();
     report
         .paragraph(format!(
-            "At {rolls} rolls each, the best chance is that of {} and the worst that of {}.{}",
+            "At {rolls} rolls each, the best chance is that of {} and the worst that of {}. These \
+             duels put {} first.{}",
             rated(order[0]),
             rated(order[order.len() - 1]),
+            colors[results.order()[0]].name,
             rivals(colors, ranges, order[0])
         ))
         .side_by_side(

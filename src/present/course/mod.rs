@@ -3,7 +3,7 @@
 mod hotels;
 mod squares;
 
-use super::money::{concluded, misplaced};
+use super::money::misplaced;
 use super::monopoly::rule;
 use crate::model::Board;
 use crate::report::{Column, Fact, Report, Style, Table};
@@ -29,6 +29,7 @@ pub(crate) fn report(course: &Course) -> Report {
         .fact(rule("doubles", "Doubles", game.doubles(), true))
         .fact(rule("salary", "Salary", game.salary, true))
         .fact(Fact::new("seed", "Seed", sampling.seed.to_string()))
+        .fact(Fact::data("alpha", sampling.alpha))
         .paragraph(HOW_TO_READ);
     if let Some(warning) = misplaced(game, &course.properties.colors) {
         report.paragraph(warning);
@@ -40,8 +41,8 @@ pub(crate) fn report(course: &Course) -> Report {
     hotels::colors(report.heading("5. The most and the least effective colour"), course);
     hotels::duels(report.heading("6. Duels"), course);
     report.verdict_first = true;
-    report.heading("Sources").bullets(SOURCES);
-    concluded(report, sampling, &course.verdict)
+    report.heading("Sources").bullets(SOURCES).verdict(course.verdict.clone());
+    report
 }
 
 /// Adds ranges to a table: as one column of text for people, and as two of numbers for programs.

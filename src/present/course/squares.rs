@@ -12,12 +12,12 @@ pub(super) fn one_game(report: &mut Report, Course { game, path, .. }: &Course) 
     let (rolls, positions) = (path.len() - 1, path.len());
     report
         .paragraph(format!(
-            "simulate_monopoly({rolls}, {}) gives {positions} positions, starting with 0. This game ends on {}. Any \
-             path is right whose every step the dice and cards allow, which `longrun check monopoly` tests.",
+            "simulate_monopoly({rolls}, {}) gives {positions} positions, starting with 0. This game ends on {}; \
+             any other path that the dice and cards allow is as right.",
             game.sides,
             game.board.mention(path[rolls])
         ))
-        .table(path_table(game, path).folded(4));
+        .table(path_table(game, path).folded(3));
 }
 
 /// The dice whose top three the course asks for: six sides, then four.
@@ -49,8 +49,8 @@ pub(super) fn long_run(report: &mut Report, course: &Course) {
     let every_square = || (0..board.size()).collect();
     report
         .side_by_side(top_of_six, top_of_four)
-        .table(shares(six, "squares_d6", "Every square, d = 6", every_square()).folded(2))
         .chart(panels(course))
+        .table(shares(six, "squares_d6", "Every square, d = 6", every_square()).folded(2))
         .table(readings(course));
     for dice in &course.dice[..3] {
         report.table(
@@ -106,7 +106,7 @@ fn readings(course: &Course) -> Table {
         let in_jail = dice.readings.iter().map(|reading| reading.long_run.0[jail]);
         let ranges: Vec<_> = dice.readings.iter().map(|reading| reading.ranges[jail]).collect();
         table = table
-            .column(Column::new(format!("top_three_d{sides}"), format!("Top three, d = {sides}"), tops))
+            .column(Column::new(format!("top_three_d{sides}"), format!("Top, d={sides}"), tops))
             .column(Column::new(format!("jail_d{sides}"), "Jail", in_jail).style(Style::Percent(3)));
         table = with_ranges(table, &format!("range_d{sides}"), "Range", &ranges, percent(2));
     }

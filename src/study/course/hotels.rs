@@ -49,18 +49,23 @@ impl Earnings {
 pub(crate) struct Season {
     pub(crate) rolls: u64,
     pub(crate) compared: DuelsComparison,
-    /// Of each colour's win rate, under any salary rule.
+    /// Of each colour's win rate, under any one other reading too.
     pub(crate) ranges: Vec<Range>,
-    /// The most that another salary rule moves a win rate.
-    pub(crate) salary_shift: f64,
+    /// The most that another reading moves a win rate.
+    pub(crate) reading_shift: f64,
 }
 
 impl Season {
     pub(super) fn play(game: &Monopoly, properties: &Properties, sampling: &Sampling) -> Result<Self> {
-        let (compared, allowance) = (game.compare_duels(properties, sampling)?, Allowance::of(game));
+        let (compared, allowance) =
+            (game.compare_duels(properties, sampling)?, Allowance::of(game, sampling.samples));
         let mut solved = vec![compared.exact.clone()];
-        for salary in Salary::all().filter(|&salary| salary != game.salary) {
-            solved.push(game.reference()?.with_salary(salary).duels(properties, sampling.samples)?);
+        let readings = readings(game);
+        let salaries = Salary::all().filter(|&salary| salary != game.salary);
+        for other in
+            salaries.map(|salary| readings[0].clone().with_salary(salary)).chain(readings[1..].to_vec())
+        {
+            solved.push(other.duels(properties, sampling.samples)?);
         }
         let range = |chances: &Duels<f64>, color| {
             let records = properties.records_of(color, &chances.matchups);
@@ -80,7 +85,7 @@ impl Season {
         Ok(Self {
             rolls: sampling.samples,
             ranges: spanning(ranges.collect()),
-            salary_shift: shifts.map(|(other, own)| (other - own).abs()).fold(0.0, f64::max),
+            reading_shift: shifts.map(|(other, own)| (other - own).abs()).fold(0.0, f64::max),
             compared,
         })
     }

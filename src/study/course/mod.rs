@@ -12,6 +12,7 @@ pub(crate) use squares::{Dice, JailError};
 use rand::Rng;
 
 use crate::compare::tails::least_of;
+use crate::exact::shuffled::Allowance;
 use crate::model::{BackThree, Choice, DeckRule, Doubles, Monopoly, Properties, Result, Sampling, Verdict};
 use crate::simulate::money::Entry;
 use crate::simulate::{Stream, Streams};
@@ -25,7 +26,7 @@ pub(crate) const GAMES: u64 = 1_000;
 /// The duels of each pair.
 pub(crate) const DUELS: u64 = 100;
 /// The games that stand in for an exact spread where the decks allow none.
-pub(crate) const REFERENCE_GAMES: u64 = 5_000;
+pub(crate) const REFERENCE_GAMES: u64 = 10_000;
 
 const SIDES: [u32; 4] = [3, 4, 5, 6];
 const DUEL_ROLLS: [u64; 3] = [25, 50, 100];
@@ -119,7 +120,7 @@ impl Course {
                 MONEY_ROLLS,
                 sampling.seed,
             )?,
-            verdict: crate::exact::shuffled::Allowance::of(&game).qualify(verdict),
+            verdict: Allowance::of(&game, MONEY_ROLLS).qualify(verdict),
             sampling: sampling.clone(),
             dice,
             earnings,

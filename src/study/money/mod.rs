@@ -107,14 +107,15 @@ impl Monopoly {
         let p_values = colors.iter().zip(&exact).zip(&simulated).map(|((color, exact), simulated)| {
             self.expected_mean(color, exact, sampling).p_value(simulated.mean)
         });
-        let verdict = Allowance::of(self).qualify(Verdict::of_test(least_of(p_values), sampling.alpha));
+        let verdict = Allowance::of(self, sampling.samples)
+            .qualify(Verdict::of_test(least_of(p_values), sampling.alpha));
         Ok(MoneyComparison { exact, simulated, is_reference: !self.has_exact_answer(), verdict })
     }
 
     /// Where a correct simulator's mean total falls.
     pub(crate) fn expected_mean(&self, color: &Color, exact: &Total, sampling: &Sampling) -> ExpectedSum {
         let (lap, games) = (self.stakes_of_a_lap(color), sampling.runs as f64);
-        let (bias, shuffle_sd) = Allowance::of(self).money(lap, sampling.samples);
+        let (bias, shuffle_sd) = Allowance::of(self, sampling.samples).money(lap);
         ExpectedSum {
             least: exact.mean - bias,
             most: exact.mean + bias,
