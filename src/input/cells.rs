@@ -13,6 +13,9 @@ use super::lines::{MAX_LINE, failed_read, opening, too_long};
 use super::number::{Notation, is_numeric};
 use crate::model::Result;
 
+/// The most columns that are searched for a heading.
+const WIDEST_HEADER: usize = 100;
+
 /// One row that holds something.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Row {
@@ -25,7 +28,11 @@ impl Row {
     /// The cell in a column, which is empty past the end of the row.
     #[inline]
     pub(crate) fn cell(&self, column: usize) -> &str {
-        let cell = self.record.get(column).unwrap_or("").trim();
+        let cell = self.record.get(column).unwrap_or("");
+        if let (Some(b'0'..=b'z'), Some(b'0'..=b'z')) = (cell.as_bytes().first(), cell.as_bytes().last()) {
+            return cell;
+        }
+        let cell = cell.trim();
         // A space between the separator and a quote hides the quote from the CSV reader.
         let cell = cell.strip_prefix('"').and_then(|inner| inner.strip_suffix('"')).unwrap_or(cell);
         // An apostrophe only tells a spreadsheet that what follows is no formula.
@@ -54,13 +61,16 @@ impl Row {
     /// The first column headed by one of `names`, which are lower case with no spaces or punctuation.
     /// Earlier names are preferred.
     pub(crate) fn column(&self, names: &[&str]) -> Option<usize> {
-        names.iter().find_map(|name| self.cells().position(|cell| folded(cell) == *name))
+        let headings: Vec<String> = self.cells().take(WIDEST_HEADER).map(folded).collect();
+        names.iter().find_map(|name| headings.iter().position(|heading| heading == name))
     }
 
     /// Whether the row is empty, a code fence, a ruled line or Excel's `sep=;`.
     fn is_filler(&self) -> bool {
         let is_rule = |cell: &str| cell.len() > 2 && cell.bytes().all(|byte| b"-=:".contains(&byte));
-        self.filled().all(is_rule) || self.cell(0).starts_with("```") || self.cell(0).starts_with("sep=")
+        let first = self.cell(0);
+        !first.starts_with(|mark: char| mark.is_ascii_digit())
+            && (self.filled().all(is_rule) || first.starts_with("```") || first.starts_with("sep="))
     }
 
     /// `#1` is a name and `#N/A` a failed formula; anything else after `#` is a comment.

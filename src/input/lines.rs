@@ -61,3 +61,25 @@ pub(super) fn words<const N: usize>(line: &str) -> [&str; N] {
     let mut words = line.split_ascii_whitespace();
     std::array::from_fn(|_| words.next().unwrap_or(""))
 }
+
+/// Splits the usual line of a large file, `12 345 0.5`, in one pass. Any other gives `None`.
+#[inline]
+pub(super) fn plain_entry(line: &str) -> Option<(usize, usize, &str)> {
+    let (row, rest) = leading_number(line)?;
+    let (column, value) = leading_number(rest)?;
+    memchr::memchr2(b' ', b'\t', value.as_bytes()).is_none().then_some((row, column, value))
+}
+
+/// A number of up to nine digits, and what follows the space after it.
+#[inline]
+fn leading_number(text: &str) -> Option<(usize, &str)> {
+    let mut number = 0;
+    for (length, byte) in text.bytes().take(10).enumerate() {
+        match byte {
+            b'0'..=b'9' if length < 9 => number = 10 * number + usize::from(byte - b'0'),
+            b' ' if length > 0 => return Some((number, &text[length + 1..])),
+            _ => break,
+        }
+    }
+    None
+}

@@ -49,13 +49,23 @@ fn unusual_float(text: &str) -> Result<f64> {
 }
 
 /// Half a unit in the last printed place of a plain spelling. A fraction is taken at its word.
+#[inline]
 pub(crate) fn rounding(text: &str) -> f64 {
-    if text.contains('/') {
-        return 0.0;
+    const HALVES: [f64; 8] = [0.5, 5e-2, 5e-3, 5e-4, 5e-5, 5e-6, 5e-7, 5e-8];
+    let (mantissa, exponent) =
+        match memchr::memchr3(b'/', b'e', b'E', text.as_bytes()).map(|at| text.split_at(at)) {
+            None => (text, 0),
+            Some((_, rest)) if rest.contains('/') => return 0.0,
+            Some((mantissa, rest)) => (mantissa, rest[1..].parse().unwrap_or(0)),
+        };
+    let decimals =
+        mantissa.bytes().position(|byte| byte == b'.').map_or(0, |point| mantissa.len() - point - 1);
+    match (decimals as i32).saturating_sub(exponent) {
+        places @ 0..8 => HALVES[places as usize],
+        // A float holds no more.
+        16.. => 0.0,
+        places => 0.5 * 0.1f64.powi(places),
     }
-    let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
-    let decimals = mantissa.split_once('.').map_or(0, |(_, decimals)| decimals.len() as i32);
-    0.5 * 10f64.powi(exponent.parse().unwrap_or(0i32).saturating_sub(decimals))
 }
 
 /// What a file means by a lone mark before three digits, as in `1,500` and `1.500`.
@@ -87,12 +97,18 @@ impl Notation {
     }
 
     /// The plain spelling of a cell. What is no number comes back unchanged, for [`FromText`] to refuse.
+    #[inline]
     pub(crate) fn plain(self, cell: &str) -> Result<Cow<'_, str>> {
-        let is_plain =
-            cell.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'.' | b'e' | b'E' | b'-' | b'+'));
+        let is_plain = |byte| matches!(byte, b'0'..=b'9' | b'.' | b'e' | b'E' | b'-' | b'+');
+        // Without an early exit, this takes many bytes at a time.
+        let is_plain = cell.bytes().fold(true, |so_far, byte| so_far & is_plain(byte));
         if is_plain && (matches!(self, Self::DecimalPoint | Self::ProbablyPoint) || !cell.contains('.')) {
             return Ok(cell.into());
         }
+        self.respell(cell)
+    }
+
+    fn respell(self, cell: &str) -> Result<Cow<'_, str>> {
         let Spelling { negative, digits, percent } = Spelling::of(cell);
         let size = match (Self::DecimalPoint.unmarked(&digits), Self::DecimalComma.unmarked(&digits)) {
             (Some(point), Some(comma)) if point != comma => match self {

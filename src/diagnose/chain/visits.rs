@@ -21,7 +21,7 @@ use crate::model::{Chain, Result, Status, Verdict};
 const MOST_GROUPS: usize = 200;
 const MOST_SOLVED_GROUPS: usize = 8;
 /// A path must be this many times as long as the chain's memory,
-const MEMORIES: f64 = 100.0;
+const MEMORIES: f64 = 50.0;
 /// and this many times as long as its way in.
 const WAYS_IN: f64 = 20.0;
 /// The way in may be skewed like an exponential variable, so it is given thrice its mean as its deviation.

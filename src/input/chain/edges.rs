@@ -74,6 +74,7 @@ pub(super) fn read<P: FromText>(
     entries: &mut Entries<P>,
 ) -> Result<()> {
     let (notation, mut states) = (sheet.notation, States::default());
+    let (mut last_from, mut source) = (String::new(), 0);
     while let Some(row) = sheet.next_row()? {
         let [from, to, value] = columns.map(|column| row.cell(column));
         if from.is_empty() || to.is_empty() || value.is_empty() {
@@ -82,8 +83,13 @@ pub(super) fn read<P: FromText>(
                 .help("each row of an edge list holds from, to and probability")
                 .at_line(row.line));
         }
-        let (source, successor) = (states.index(from, row.line), states.index(to, row.line));
-        states.mentions[source].is_left = true;
+        // Most lists keep a state's transitions together.
+        if from != last_from {
+            from.clone_into(&mut last_from);
+            source = states.index(from, row.line);
+            states.mentions[source].is_left = true;
+        }
+        let successor = states.index(to, row.line);
         let added = notation.plain(value).and_then(|plain| entries.add(source, successor, &plain, row.line));
         added.map_err(|error| between(from, to, &error).at_line(row.line))?;
     }

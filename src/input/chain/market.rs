@@ -6,7 +6,7 @@ use super::entries::Entries;
 use super::tra::index;
 use super::{between, check_count};
 use crate::input::decode::Decoded;
-use crate::input::lines::{each_line, words};
+use crate::input::lines::{each_line, plain_entry, words};
 use crate::input::number::{FromText, whole};
 use crate::model::prose::{counted, quoted};
 use crate::model::{Chain, Error, Names, Result};
@@ -104,28 +104,36 @@ impl Body {
     #[inline]
     fn read_entry<P: FromText>(&mut self, text: &str, line: u64, entries: &mut Entries<P>) -> Result<()> {
         self.found += 1;
-        let (row, column, value) = match words(text) {
+        let is_usual = !self.banner.array && !self.banner.pattern;
+        let (row, column, value) = match plain_entry(text) {
             _ if self.found > self.promised => return Ok(()),
-            [value, "", "", ""] if self.banner.array => {
-                let (row, column) = self.place;
-                let top = if self.banner.symmetric { column + 1 } else { 0 };
-                self.place = if row + 1 < self.states { (row + 1, column) } else { (top, column + 1) };
-                (row, column, value)
+            Some((row @ 1.., column @ 1.., value)) if is_usual && row.max(column) <= self.states => {
+                (row - 1, column - 1, value)
             }
-            [row, column, value, ""] if !self.banner.array && value.is_empty() == self.banner.pattern => {
-                let value = if self.banner.pattern { "1" } else { value };
-                (index(row, 1, self.states)?, index(column, 1, self.states)?, value)
-            }
-            _ => {
-                return Err(Error::invalid(format!("{} is not an entry, or is cut short", quoted(text)))
-                    .help("a line holds a row, a column and a value; in the array form, a value alone"));
-            }
+            _ => self.entry(text)?,
         };
-        let located = |error| between(&(row + 1).to_string(), &(column + 1).to_string(), &error);
+        let located = |error| between(row + 1, column + 1, &error);
         entries.add(row, column, value, line).map_err(located)?;
         if self.banner.symmetric && row != column {
             entries.add(column, row, value, line).map_err(located)?;
         }
         Ok(())
+    }
+
+    fn entry<'a>(&mut self, text: &'a str) -> Result<(usize, usize, &'a str)> {
+        match words(text) {
+            [value, "", "", ""] if self.banner.array => {
+                let (row, column) = self.place;
+                let top = if self.banner.symmetric { column + 1 } else { 0 };
+                self.place = if row + 1 < self.states { (row + 1, column) } else { (top, column + 1) };
+                Ok((row, column, value))
+            }
+            [row, column, value, ""] if !self.banner.array && value.is_empty() == self.banner.pattern => {
+                let value = if self.banner.pattern { "1" } else { value };
+                Ok((index(row, 1, self.states)?, index(column, 1, self.states)?, value))
+            }
+            _ => Err(Error::invalid(format!("{} is not an entry, or is cut short", quoted(text)))
+                .help("a line holds a row, a column and a value; in the array form, a value alone")),
+        }
     }
 }

@@ -103,7 +103,7 @@ impl<'a> Matrix<'a> {
 
     fn locate(&self, label: Option<&str>, from: usize, to: usize, error: &Error) -> Error {
         let name = |state: usize| self.columns.get(state).map_or(state.to_string(), |(name, _)| name.clone());
-        between(&label.map_or(name(from), String::from), &name(to), error)
+        between(label.map_or(name(from), String::from), name(to), error)
     }
 
     fn finish<P: FromText>(self, entries: &mut Entries<P>) -> Result<()> {

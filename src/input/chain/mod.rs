@@ -156,7 +156,12 @@ fn check_count(found: usize, promised: usize) -> Result<()> {
 
 /// Says which transition a bad entry belongs to.
 #[cold]
-fn between(from: &str, to: &str, error: &Error) -> Error {
-    Error::invalid(format!("from {} to {}: {}", quoted(from), quoted(to), error.cause()))
-        .help(error.remedy().unwrap_or("correct the entry"))
+fn between(from: impl ToString, to: impl ToString, error: &Error) -> Error {
+    Error::invalid(format!(
+        "from {} to {}: {}",
+        quoted(&from.to_string()),
+        quoted(&to.to_string()),
+        error.cause()
+    ))
+    .help(error.remedy().unwrap_or("correct the entry"))
 }

@@ -5,7 +5,7 @@ use std::io::Read;
 use super::entries::Entries;
 use super::{between, check_count};
 use crate::input::decode::Decoded;
-use crate::input::lines::{each_line, words};
+use crate::input::lines::{each_line, plain_entry, words};
 use crate::input::number::{FromText, is_numeric, whole};
 use crate::model::prose::{grouped, quoted};
 use crate::model::{Chain, Error, Result};
@@ -48,12 +48,11 @@ pub(super) fn read<P: FromText>(source: Decoded<impl Read>, entries: &mut Entrie
             _ if text.starts_with('#') => {}
             None => header = Some(read_header::<P>(text)?),
             Some(Header { states, .. }) => {
-                let [from, to, probability, action] = words(text);
-                if probability.is_empty() || action.starts_with(|mark: char| mark.is_ascii_digit()) {
-                    return Err(not_a_transition(text));
-                }
-                let added = entries.add(index(from, 0, states)?, index(to, 0, states)?, probability, line);
-                added.map_err(|error| between(from, to, &error))?;
+                let (from, to, probability) = match plain_entry(text) {
+                    Some(entry @ (from, to, _)) if from.max(to) < states => entry,
+                    _ => transition(text, states)?,
+                };
+                entries.add(from, to, probability, line).map_err(|error| between(from, to, &error))?;
                 found += 1;
             }
         }
@@ -64,6 +63,15 @@ pub(super) fn read<P: FromText>(source: Decoded<impl Read>, entries: &mut Entrie
         entries.reserve_states(states)?;
     }
     Ok(())
+}
+
+fn transition(text: &str, states: usize) -> Result<(usize, usize, &str)> {
+    match words(text) {
+        [_, _, "", _] => Err(Error::invalid(format!("the line {} is cut short", quoted(text)))
+            .help("a transition is three numbers: from, to and probability")),
+        [.., action] if action.starts_with(|mark: char| mark.is_ascii_digit()) => Err(has_decisions()),
+        [from, to, probability, _] => Ok((index(from, 0, states)?, index(to, 0, states)?, probability)),
+    }
 }
 
 fn read_header<P: FromText>(text: &str) -> Result<Header> {
@@ -118,12 +126,4 @@ fn no_header(text: &str) -> Error {
 fn has_decisions() -> Error {
     Error::invalid("this is a decision model (an MDP), with choices in each state")
         .help("fix a strategy, and export the chain that it induces as a DTMC")
-}
-
-fn not_a_transition(text: &str) -> Error {
-    match words(text) {
-        [_, _, ""] => Error::invalid(format!("the line {} is cut short", quoted(text)))
-            .help("a transition is three numbers: from, to and probability"),
-        _ => has_decisions(),
-    }
 }

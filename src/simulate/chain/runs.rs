@@ -11,7 +11,7 @@ use crate::model::{Chain, Error, Result, Sampling, Tally};
 use crate::simulate::splice::LANES;
 use crate::simulate::{Stream, Streams, in_batches};
 
-/// The steps that any number of runs may take together: under a minute on one core.
+/// The steps that any number of runs may take together: about a minute on one core.
 const BUDGET: u64 = 20_000_000_000;
 /// The steps that each run may take on average, however many there are.
 const BUDGET_EACH: u64 = 100;

@@ -4,6 +4,8 @@
 //! high half of a random word picks the slot, and the low half picks the side. Where 32 bits cannot
 //! tell, more are drawn, so a probability of 1e-17 or 1e-300 keeps its true size.
 
+use std::hint::select_unpredictable;
+
 use rand::Rng;
 
 use crate::model::Chain;
@@ -12,7 +14,7 @@ use crate::simulate::Stream;
 /// How many values the half of a word has.
 const HALF_WORDS: f64 = (1u64 << 32) as f64;
 
-pub(crate) struct Sampler {
+pub(super) struct Sampler {
     rows: Vec<Row>,
     slots: Vec<Slot>,
     /// For each slot, the chance of its first side when the low half equals its threshold.
@@ -92,12 +94,19 @@ impl Sampler {
     pub(super) fn draw(&self, state: u32, word: u64, spare: &mut Stream) -> Draw {
         let row = self.rows[state as usize];
         let index = (row.first_slot + ((word >> 32) as u32 & row.mask)) as usize;
-        let slot = &self.slots[index];
-        let mut side = usize::from(word as u32 > slot.threshold);
-        if word as u32 == slot.threshold {
-            side = usize::from(!happens(self.remainders[index], || spare.next_u32()));
+        let Slot { threshold, sides: [first, second] } = self.slots[index];
+        if word as u32 == threshold {
+            return self.settle_tie(index, spare);
         }
-        Draw { to: slot.sides[side], place: 2 * index + side }
+        let is_second = word as u32 > threshold;
+        Draw { to: select_unpredictable(is_second, second, first), place: 2 * index + usize::from(is_second) }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn settle_tie(&self, index: usize, spare: &mut Stream) -> Draw {
+        let side = usize::from(!happens(self.remainders[index], || spare.next_u32()));
+        Draw { to: self.slots[index].sides[side], place: 2 * index + side }
     }
 
     /// Lays out a value for each of the chain's transitions, to be found by [`Draw::place`].
@@ -111,8 +120,6 @@ impl Sampler {
 }
 
 /// True with exactly this chance: compares it with a random number, 32 bits at a time.
-#[cold]
-#[inline(never)]
 fn happens(mut chance: f64, mut bits: impl FnMut() -> u32) -> bool {
     while chance > 0.0 {
         let (scaled, drawn) = (chance * HALF_WORDS, bits());
