@@ -142,7 +142,7 @@ impl Attempt<'_> {
             let from = |script| call.play(script, self.scratch, self.plan.time_limit);
             // The function's globals may be set by the script that sources its file.
             from(self.entry).or_else(|setback| match self.sourcing_script() {
-                Some(script) if setback.status == Status::Crashed => {
+                Some(script) if matches!(setback.status, Status::Crashed | Status::Inconclusive) => {
                     from(script).ok().flatten().ok_or(setback).map(Some)
                 }
                 _ => Err(setback),

@@ -87,6 +87,7 @@ constants_before <- function(code, end) {
   constants
 }
 
+lacks_file <- function() any(startsWith(lacking, "the file"))
 lacks <- function() if (length(lacking) > 0) paste0(" The grader's system lacks ", paste(lacking, collapse = " and "), ".") else ""
 
 cannot_run <- function(statement, why) {
@@ -119,7 +120,7 @@ play <- function(rolls, doubt) {
   tryCatch(eval(call, globalenv()), error = function(error) {
     message <- conditionMessage(error)
     lines <- c(paste(">", deparse(call)), sprintf("Error in %s: %s", deparse(conditionCall(error))[1], message))
-    is_absence <- grepl("not found|could not find", message) && length(lacking) > 0
+    is_absence <- (grepl("could not find", message) && length(lacking) > 0) || (grepl("not found", message) && lacks_file())
     if (!is.null(doubt)) give_up(doubt)
     if (is_absence || grepl("no package called|cannot open|does not exist", message)) {
       give_up("inconclusive", sprintf("%s needs something that is not here.%s", target, lacks()), lines)
@@ -153,7 +154,7 @@ statements <- statements_of(arguments$script)
 code <- lapply(statements, `[[`, "code")
 needed <- slice(code, target, hopeful = FALSE)
 if (length(needed) == 0) {
-  give_up(if (any(startsWith(lacking, "the file"))) "inconclusive" else "absent", sprintf("The script does not define %s.%s", target, lacks()))
+  give_up(if (lacks_file()) "inconclusive" else "absent", sprintf("The script does not define %s.%s", target, lacks()))
 }
 surely_needed <- slice(code, target, hopeful = TRUE)
 for (call in unlist(lapply(code, calls_to, c("library", "require")))) {
