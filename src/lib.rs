@@ -17,6 +17,7 @@ mod present;
 mod report;
 mod simulate;
 mod study;
+pub mod testing;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]

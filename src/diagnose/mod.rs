@@ -7,10 +7,10 @@
 pub(crate) mod chain;
 pub(crate) mod conclusion;
 pub(crate) mod counts;
+pub(crate) mod duels;
 mod evidence;
 mod judgement;
 pub(crate) mod memo;
-pub(crate) mod duels;
 pub(crate) mod money;
 pub(crate) mod monopoly;
 pub(crate) mod pig;

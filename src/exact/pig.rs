@@ -41,17 +41,8 @@ fn chain_with_die<P: Number>(hold: u32, faces: RangeInclusive<u32>) -> Chain<P> 
 
 /// The scores that can occur, even those too unlikely for a float to hold.
 pub(crate) fn possible_scores(pig: &Pig) -> Vec<usize> {
-    let chain = chain::<f64>(pig);
-    let mut reached = vec![false; chain.states()];
-    reached[0] = true;
-    for total in 0..pig.hold as usize {
-        if reached[total] {
-            chain.row(total).for_each(|(next, _)| reached[next] = true);
-        }
-    }
-    (0..chain.states() - 1)
-        .filter(|&score| reached[score] && (score == 0 || score >= pig.hold as usize))
-        .collect()
+    let (reachable, hold) = (chain::<f64>(pig).reachable(), pig.hold as usize);
+    std::iter::once(0).chain((hold..hold + pig.sides as usize).filter(|&score| reachable[score])).collect()
 }
 
 /// The hold values that give the highest mean score.

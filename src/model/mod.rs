@@ -8,8 +8,8 @@ pub(crate) mod limits;
 mod monopoly;
 mod number;
 mod pig;
-pub(crate) mod prose;
 mod properties;
+pub(crate) mod prose;
 mod sampling;
 mod verdict;
 

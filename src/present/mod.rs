@@ -3,10 +3,10 @@
 pub(crate) mod chain;
 pub(crate) mod check;
 pub(crate) mod converge;
-pub(crate) mod export;
-pub(crate) mod grade;
 pub(crate) mod course;
 pub(crate) mod duels;
+pub(crate) mod export;
+pub(crate) mod grade;
 pub(crate) mod money;
 pub(crate) mod monopoly;
 pub(crate) mod outcomes;

@@ -5,9 +5,9 @@
 //! stream, and only integers are merged, so a seed gives the same counts on any machine.
 
 pub(crate) mod chain;
+pub(crate) mod duels;
 mod glibc;
 mod lanes;
-pub(crate) mod duels;
 pub(crate) mod money;
 pub(crate) mod monopoly;
 pub(crate) mod pig;

@@ -80,7 +80,7 @@ impl ChainJudge {
     }
 
     /// R counts states from 1 and Python from 0, so numbers that are all off by one are no mistake.
-    fn judge(&self, sample: &Sample, alpha: f64) -> Result<Judgement> {
+    pub(crate) fn judge(&self, sample: &Sample, alpha: f64) -> Result<Judgement> {
         let counts = match sample {
             Sample::Table(table) => Counts::of_table(table, &self.claim, self.kind(sample)),
             _ => Counts::of_sequences(sample.sequence(), self.kind(sample)),

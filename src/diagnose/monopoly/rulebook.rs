@@ -14,12 +14,20 @@ use crate::exact::monopoly::{Blueprint, Walk};
 use crate::model::{BackThree, Choice, DeckRule, Doubles, Monopoly, Result};
 
 /// The disputed points that the user has not settled, on which any accepted reading will do.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Unsettled {
     pub(crate) sides: bool,
     pub(crate) deck: bool,
     pub(crate) doubles: bool,
     pub(crate) back_three: bool,
+}
+
+impl Unsettled {
+    /// The game with cycled decks, if any will do. Their allowance covers the other two rules as well.
+    pub(crate) fn widest(self, game: &Monopoly) -> Monopoly {
+        let any_deck = self.deck && game.deck_rule != DeckRule::Cycled;
+        if any_deck { game.clone().with_decks(DeckRule::Cycled) } else { game.clone() }
+    }
 }
 
 /// A reading and mistakes, by their places in a [`Rulebook`]'s lists.
@@ -57,11 +65,7 @@ pub(super) struct Rulebook {
 
 impl Rulebook {
     pub(super) fn new(game: &Monopoly, unsettled: Unsettled) -> Self {
-        let mut game = game.clone();
-        if unsettled.deck && game.deck_rule == DeckRule::Independent {
-            // The allowance for cycled decks covers the other two rules as well.
-            game = game.with_decks(DeckRule::Cycled);
-        }
+        let game = unsettled.widest(game);
         let doubles = Doubles::all()
             .filter(|&rule| if unsettled.doubles { rule != Doubles::Off } else { rule == game.doubles() });
         let back_three = BackThree::all().filter(|&rule| unsettled.back_three || rule == game.back_three);
@@ -118,7 +122,8 @@ impl Rulebook {
         let walk = Walk::<f64>::new(&self.blueprint(variant), false);
         let by_state = walk.solve()?.shares;
         let (mut moves, mut foreign_steps) = (vec![0; walk.squares], 0.0);
-        for state in walk.reachable() {
+        let reachable = walk.chain.reachable();
+        for state in (0..reachable.len()).filter(|&state| reachable[state]) {
             let from = walk.square_of[state];
             for (to, chance) in walk.chain.row(state) {
                 let bit = 1 << walk.square_of[to];

@@ -59,20 +59,6 @@ impl<P: Number> Walk<P> {
         }
     }
 
-    /// The states that a game can come to.
-    pub(crate) fn reachable(&self) -> Vec<usize> {
-        let (mut found, mut seen) = (vec![0], vec![false; self.chain.states()]);
-        seen[0] = true;
-        let mut next = 0;
-        while let Some(&state) = found.get(next) {
-            found.extend(
-                self.chain.row(state).map(|(to, _)| to).filter(|&to| !std::mem::replace(&mut seen[to], true)),
-            );
-            next += 1;
-        }
-        found
-    }
-
     pub(crate) fn solve(&self) -> Result<LongRun<P>> {
         long_run(&self.chain)
     }

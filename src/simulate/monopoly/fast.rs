@@ -83,9 +83,16 @@ impl<'a> Lanes<'a> {
     }
 
     /// Lays out as many cards as the rolls could draw, plays them, and takes those drawn off the piles.
-    fn follow_piles(&mut self, tokens: &mut [u16; LANES], rolls: usize, visit: &mut impl FnMut(usize, &Ending)) {
+    fn follow_piles(
+        &mut self,
+        tokens: &mut [u16; LANES],
+        rolls: usize,
+        visit: &mut impl FnMut(usize, &Ending),
+    ) {
         for (player, cards) in self.players.iter_mut().zip(&mut self.cards) {
-            for ((pile, cards), stride) in player.piles.iter_mut().zip(cards).zip([1, self.tables.chance_faces as u16]) {
+            for ((pile, cards), stride) in
+                player.piles.iter_mut().zip(cards).zip([1, self.tables.chance_faces as u16])
+            {
                 spread(pile.peek(rolls, &mut self.stream), stride, cards);
             }
         }
@@ -95,7 +102,11 @@ impl<'a> Lanes<'a> {
         };
         let drawn = follow(self.tables, tokens, &self.dice[..rolls], on_top, visit);
         for (player, drawn) in self.players.iter_mut().zip(drawn) {
-            player.piles.iter_mut().zip(drawn.to_le_bytes()).for_each(|(pile, cards)| pile.discard(cards.into()));
+            player
+                .piles
+                .iter_mut()
+                .zip(drawn.to_le_bytes())
+                .for_each(|(pile, cards)| pile.discard(cards.into()));
         }
     }
 }
@@ -160,11 +171,18 @@ mod tests {
             lanes.roll(rolls as u64, |lane, ending| seen[lane].push(*ending));
             for (lane, player) in plain.iter_mut().enumerate() {
                 for (index, ending) in seen[lane].iter().enumerate() {
-                    let (pair, tops) = (u32::from(lanes.dice[index][lane]), usize::from(lanes.tops[index][lane]));
+                    let (pair, tops) =
+                        (u32::from(lanes.dice[index][lane]), usize::from(lanes.tops[index][lane]));
                     let dice = [pair / game.sides + 1, pair % game.sides + 1];
                     let chance_cards = game.board.cards(Deck::Chance).len();
-                    let given = |deck| game.board.cards(deck)[[tops % chance_cards, tops / chance_cards][deck as usize]];
-                    let roll = if lanes.independent { play_roll(game, player.token, dice, given) } else { player.play(game, dice, &mut stream) };
+                    let given = |deck| {
+                        game.board.cards(deck)[[tops % chance_cards, tops / chance_cards][deck as usize]]
+                    };
+                    let roll = if lanes.independent {
+                        play_roll(game, player.token, dice, given)
+                    } else {
+                        player.play(game, dice, &mut stream)
+                    };
                     player.token = roll.token;
                     assert_eq!((tables.token(ending.token), ending.salaries), (roll.token, roll.salaries));
                     assert_eq!(usize::from(ending.counted_as) == roll.token.square, roll.counts(game));

@@ -77,8 +77,10 @@ impl Tables {
             }
         }
         let [chance_cards, chest_cards] = &game.board.decks;
-        let cards = chest_cards.iter().flat_map(|&chest| chance_cards.iter().map(move |&chance| [chance, chest]));
-        let offsets = cards.map(|cards| tops.iter().take_while(|&&top| top != cards).count() as u16).collect();
+        let cards =
+            chest_cards.iter().flat_map(|&chest| chance_cards.iter().map(move |&chance| [chance, chest]));
+        let offsets =
+            cards.map(|cards| tops.iter().take_while(|&&top| top != cards).count() as u16).collect();
         Self { tokens, pairs: pairs.len(), landings, chance_faces: chance.len(), offsets, endings }
     }
 

@@ -47,7 +47,13 @@ struct Table {
 impl Table {
     fn new(pig: &Pig) -> Self {
         let scores = Tally::empty((pig.hold + pig.sides) as usize);
-        Self { pig: *pig, totals: Aligned([0; LANES]), scores, ended: 0, margins: Aligned([[0; LANES]; ROLLS]) }
+        Self {
+            pig: *pig,
+            totals: Aligned([0; LANES]),
+            scores,
+            ended: 0,
+            margins: Aligned([[0; LANES]; ROLLS]),
+        }
     }
 
     /// Each die is its face less 1.
@@ -67,7 +73,13 @@ impl Table {
 
 /// Returns the number of turns that were lost.
 #[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2"))]
-fn roll_lanes(last_to_roll_on: u16, totals: &mut [u16; LANES], dice: &[[u16; LANES]], stretch: usize, margins: &mut [[u8; LANES]]) -> u16 {
+fn roll_lanes(
+    last_to_roll_on: u16,
+    totals: &mut [u16; LANES],
+    dice: &[[u16; LANES]],
+    stretch: usize,
+    margins: &mut [[u8; LANES]],
+) -> u16 {
     let mut lost = [0u16; LANES];
     for (rolls, margins) in dice.chunks(stretch).zip(margins) {
         let mut held_by = [0u16; LANES];
