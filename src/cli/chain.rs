@@ -240,7 +240,7 @@ impl ChainArgs {
                 Some((chain, reach)) => target::add_reach(&mut report, chain, &reach),
                 None => target::add_reach(&mut report, chain, &compared.exact),
             }
-            for estimate in &compared.estimate {
+            if let Some(estimate) = &compared.estimate {
                 target::add_estimate(&mut report, estimate, Some(&compared.exact), chain.start());
             }
             report.fact(Fact::new("alpha", "False-alarm rate", sampling.alpha)).verdict(compared.verdict);
