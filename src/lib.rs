@@ -29,7 +29,10 @@ pub use model::{
 };
 pub use model::{Color, Properties, Record};
 pub use simulate::money::Entry;
-pub use study::chain::*;
+pub use study::chain::{
+    ChainFile, ChainReader, Class, Fundamental, LongRun, Mean, Mixing, Reach, Target, TargetComparison,
+    TargetEstimate,
+};
 pub use study::converge::{Convergence, ErrorAt};
 pub use study::duels::{Duels, DuelsComparison};
 pub use study::money::{MoneyComparison, Total};
