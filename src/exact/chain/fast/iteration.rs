@@ -72,8 +72,11 @@ pub(super) fn departures(block: &Block<f64>, arrivals: &[f64], most_sweeps: f64)
     let (shares, error) = stationary(&Block::of_moves(outside + 1, moves, 0.0), most_sweeps)?;
     let departures =
         shares.iter().zip(&block.exits).map(|(share, exit)| share / shares[outside] * exit * arrived);
-    // So that a departure of 1e-260 still comes from a share that is far from underflow.
-    (shares[outside] > 1e-20).then(|| (departures.collect(), error))
+    // A share near underflow has few digits, and dividing by a rare departure would magnify their loss.
+    let is_faint = |share: f64| share < TINY / TOLERANCE;
+    let loses_digits = |(&share, &exit): (&f64, &f64)| is_faint(share) && exit > 1e20 * shares[outside];
+    let is_sound = !is_faint(shares[outside]) && !shares.iter().zip(&block.exits).any(loses_digits);
+    is_sound.then(|| (departures.collect(), error))
 }
 
 /// The expected totals for each list of gains, and a bound on their relative error.
