@@ -27,13 +27,13 @@ pub use model::{
     BackThree, Board, Chain, DeckRule, Distribution, Doubles, Error, ErrorKind, Finding, Fraction, Jail,
     Monopoly, Number, Per, Pig, Result, Salary, Sampling, Status, Tally, Undetectable, Verdict,
 };
-pub use model::{Color, Properties, Record};
-pub use simulate::money::Entry;
+pub use model::{Color, DuelRecord, Properties};
+pub use simulate::money::LedgerEntry;
 pub use study::chain::{
     ChainFile, ChainReader, Class, Fundamental, LongRun, Mean, Mixing, Reach, Target, TargetComparison,
     TargetEstimate,
 };
 pub use study::converge::{Convergence, ErrorAt};
 pub use study::duels::{Duels, DuelsComparison};
-pub use study::money::{MoneyComparison, Total};
+pub use study::money::{MoneyComparison, MoneyTotal};
 pub use study::monopoly::{Games, GamesComparison, Opening};

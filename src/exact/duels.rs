@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::money::{Moments, PaidWalk, Totals, common_step};
 use crate::model::prose::counted;
-use crate::model::{Color, Error, Monopoly, Properties, Record, Result};
+use crate::model::{Color, DuelRecord, Error, Monopoly, Properties, Result};
 
 /// How many times a dollar of rent counts towards the lead.
 const RENT_WEIGHT: i64 = 2;
@@ -54,12 +54,16 @@ impl Leads {
     }
 
     /// For each pair, the chances of its first colour, if each colour costs what `cost` says.
-    pub(crate) fn chances(&self, properties: &Properties, cost: impl Fn(&Color) -> i64) -> Vec<Record<f64>> {
+    pub(crate) fn chances(
+        &self,
+        properties: &Properties,
+        cost: impl Fn(&Color) -> i64,
+    ) -> Vec<DuelRecord<f64>> {
         let of_pair = |&[first, second]: &[usize; 2]| {
             let head_start = cost(&properties.colors[second]) - cost(&properties.colors[first]);
             let (own, other) = (self.0[second].as_ref()?, self.0[first].as_ref()?);
             let ([wins, ties], [losses, _]) = (ahead(own, head_start, other), ahead(other, -head_start, own));
-            Some(Record { wins, losses, ties })
+            Some(DuelRecord { wins, losses, ties })
         };
         properties.pairs.iter().filter_map(of_pair).collect()
     }
@@ -104,7 +108,7 @@ mod tests {
                 by_sign[((first - 250 - (second - 100)).signum() + 1) as usize] += p * q;
             }
         }
-        let Record { wins, losses, ties } = leads.chances(&properties, |color| color.cost.into())[0];
+        let DuelRecord { wins, losses, ties } = leads.chances(&properties, |color| color.cost.into())[0];
         assert_abs_diff_eq!([losses, ties, wins][..], by_sign[..], epsilon = 1e-13);
         assert!(ties > 0.001);
     }

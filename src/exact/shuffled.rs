@@ -81,11 +81,17 @@ impl Allowance {
             .map(|end| erfc(-end / SQRT_2) / 2.0)
     }
 
-    /// Words a verdict for a reference. A failed test proves nothing where the allowance was not measured.
-    pub(crate) fn qualify(self, mut verdict: Verdict) -> Verdict {
+    /// A verdict that does not call a reference exact.
+    pub(crate) fn worded(self, mut verdict: Verdict) -> Verdict {
         if self.is_needed {
             verdict.summary = verdict.summary.replace("exact answer", "reference");
         }
+        verdict
+    }
+
+    /// Words a verdict for a reference. A failed test proves nothing where the allowance was not measured.
+    pub(crate) fn qualify(self, verdict: Verdict) -> Verdict {
+        let mut verdict = self.worded(verdict);
         if self.is_needed && !self.is_measured && verdict.status == Status::Inconsistent {
             verdict.status = Status::Inconclusive;
             verdict.summary += " But on a changed board, shuffled decks may move the answer further than was \

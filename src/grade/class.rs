@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::canvas::CanvasName;
-use super::entry::{is_mentioned, starts_a_program};
+use super::entry::{starts_a_program, with_mentioned};
 use super::file::{File, Role};
 use crate::input::decode::unreadable;
 use crate::model::{Error, Result};
@@ -84,7 +84,7 @@ impl Student {
             |student: &Self| student.files.iter().any(|own| own.path.file_name() == path.file_name());
         let mut student = canvas_students(&neighbours).into_iter().find(is_ours).unwrap_or_else(|| Self {
             name: file_name(path),
-            files: with_mentioned(file, &neighbours),
+            files: with_helpers(file, &neighbours),
             ..Self::default()
         });
         student.named =
@@ -169,16 +169,10 @@ fn canvas_students(paths: &[PathBuf]) -> Vec<Student> {
     groups.iter().map(student).collect()
 }
 
-/// A file with the helpers that it mentions, and those that they mention. Other programs are not helpers.
-fn with_mentioned(file: File, neighbours: &[PathBuf]) -> Vec<File> {
+/// A file with the neighbours that it needs. Other programs are other students'.
+fn with_helpers(file: File, neighbours: &[PathBuf]) -> Vec<File> {
     let others = neighbours.iter().filter(|path| path.is_file() && path.file_name() != file.path.file_name());
-    let mut others: Vec<File> = others.map(|path| File::new(path.clone(), file_name(path))).collect();
-    let mut files = vec![file];
-    let mut next = 0;
-    while let Some(user) = files.get(next) {
-        let text = if user.role == Role::Text { String::new() } else { user.text().unwrap_or_default() };
-        files.extend(others.extract_if(.., |other| is_mentioned(other, &text) && !starts_a_program(other)));
-        next += 1;
-    }
-    files
+    let others = others.map(|path| File::new(path.clone(), file_name(path)));
+    let helpers = others.filter(|other| !starts_a_program(other)).collect();
+    with_mentioned(file, helpers)
 }

@@ -26,9 +26,22 @@ pub(super) fn is_mentioned(file: &File, source: &str) -> bool {
     match file.language() {
         Some(Language::Python) => source.lines().filter(is_import).any(|line| has_word(line, &stem)),
         Some(Language::Java) => has_word(&code_of(source), &stem),
-        Some(Language::C | Language::Cpp) => source.contains(&format!("\"{stem}.")),
+        Some(Language::C | Language::Cpp) => {
+            ['"', '/'].iter().any(|before| source.contains(&format!("{before}{stem}.")))
+        }
         _ => has_word(source, &file.name.file_name().unwrap_or_default().to_string_lossy()),
     }
+}
+
+/// A file with those among `others` that it mentions, and those that they mention.
+pub(super) fn with_mentioned(file: File, mut others: Vec<File>) -> Vec<File> {
+    let (mut files, mut next) = (vec![file], 0);
+    while let Some(user) = files.get(next) {
+        let text = if user.role == Role::Text { String::new() } else { user.text().unwrap_or_default() };
+        files.extend(others.extract_if(.., |other| is_mentioned(other, &text)));
+        next += 1;
+    }
+    files
 }
 
 pub(super) fn matches(file: &File, pattern: &Pattern) -> bool {
@@ -70,20 +83,7 @@ pub(super) fn program<'a>(
     }
     if files.len() > 1 {
         prefer(&mut files, |file| file.language().is_some_and(&expected));
-        prefer(&mut files, |file| !matches!(file.language(), Some(Language::Executable | Language::Other)));
-        prefer(&mut files, |file| file.language() == Some(Language::Python) || starts_a_program(file));
-        let sources: Vec<(&File, String)> =
-            files.iter().map(|&file| (file, file.text().unwrap_or_default())).collect();
-        let is_helper = |file: &File| {
-            !starts_a_program(file)
-                && sources.iter().any(|(user, text)| *user != file && is_mentioned(file, text))
-        };
-        let text = |file: &File| sources.iter().find(|(own, _)| *own == file).map_or("", |(_, text)| text);
-        prefer(&mut files, |file| !is_helper(file));
-        prefer(&mut files, |file| {
-            starts_a_program(file) || ["__main__", "def main("].iter().any(|mark| text(file).contains(mark))
-        });
-        files.dedup_by_key(|file| text(file));
+        narrow_to_the_start(&mut files);
     }
     match files[..] {
         [file] => Ok(file),
@@ -93,6 +93,33 @@ pub(super) fn program<'a>(
             names(&files)
         ))),
     }
+}
+
+/// Drops the files that a program is less likely to start in, and copies of one file.
+fn narrow_to_the_start(files: &mut Vec<&File>) {
+    prefer(files, |file| !matches!(file.language(), Some(Language::Executable | Language::Other)));
+    prefer(files, |file| file.language() == Some(Language::Python) || starts_a_program(file));
+    let sources: Vec<(&File, String)> =
+        files.iter().map(|&file| (file, file.text().unwrap_or_default())).collect();
+    let text = |file: &File| sources.iter().find(|(own, _)| *own == file).map_or("", |(_, text)| text);
+    prefer(files, |file| file.stem() != "__init__" && !is_unit_test(file));
+    let users = files.clone();
+    // Any Java class may have a `main` that tries it out. In C, a header's name says nothing of the kind.
+    let is_helper = |file: &File| {
+        (file.language() == Some(Language::Java) || !starts_a_program(file))
+            && users.iter().any(|&user| user != file && is_mentioned(file, text(user)))
+    };
+    prefer(files, |file| !is_helper(file));
+    prefer(files, |file| {
+        starts_a_program(file) || ["__main__", "def main("].iter().any(|mark| text(file).contains(mark))
+    });
+    files.dedup_by_key(|file| text(file));
+}
+
+/// Such as `test_pig.py` and `PigTester.java`, but not `latest.py`.
+fn is_unit_test(file: &File) -> bool {
+    let stem = file.stem().replace("Test", "_test").to_lowercase();
+    stem.split(['_', '-', ' ']).any(|word| ["test", "tests", "tester"].contains(&word))
 }
 
 /// The files that may be saved output.

@@ -7,15 +7,18 @@ use std::time::Duration;
 use super::build::build;
 use super::entry::is_mentioned;
 use super::file::{File, Language};
-use super::process::make_executable;
+use super::process::{Ran, make_executable};
 use super::r::Call;
 use super::scratch::{Scratch, argument};
 use super::setback::Setback;
 use super::template::Template;
-use super::trial::{Task, Trial, judge_file, judge_games};
+use super::trial::{Task, Trial, judge_games, judge_ledger};
 use crate::diagnose::Judgement;
 use crate::model::Status;
 use crate::present::grade::{Graded, Part};
+
+const WALKS: &str = "simulate_monopoly";
+const MONEY: &str = "simulate_monopoly2";
 
 /// What every program of a class is put through.
 pub(crate) struct Plan {
@@ -52,46 +55,31 @@ impl Plan {
         let alpha = graded.alpha / self.trials.len() as f64;
         for (number, trial) in (0..).zip(&self.trials) {
             let scratch = Scratch::with(files)?;
-            let attempt = Attempt {
-                plan: self,
-                trial,
-                entry,
-                files,
-                scratch: &scratch,
-                alpha,
-                seed: self.seed.wrapping_add(number << 20),
-            };
+            let seed = self.seed.wrapping_add(number << 20);
+            let attempt = Attempt { plan: self, trial, entry, files, scratch: &scratch, alpha, seed };
             let judgement = match (&self.command, &built) {
                 (Some(template), _) => attempt.start(&attempt.filled(template), graded).map(Some),
                 (None, Some(built)) => attempt.start(&built.words, graded).map(Some),
                 (None, None) => attempt.call(),
             };
-            let at_trial = |setback: Setback| {
-                scratch.tidied(if number == 0 { setback } else { setback.at(&trial.name) })
-            };
-            match judgement.map_err(at_trial)? {
+            let (is_first, is_money) = (number == 0, matches!(trial.task, Task::Money { .. }));
+            let at_trial = |setback: Setback| if is_first { setback } else { setback.at(&trial.name) };
+            let undefined = format!("The script does not define {}", if is_money { MONEY } else { WALKS });
+            match judgement.map_err(|setback| scratch.tidied(at_trial(setback)))? {
                 Some(judgement) => {
-                    let is_extra = number > 0 && matches!(trial.task, Task::Money { .. });
-                    graded.parts.push(Part { name: trial.name.clone(), judgement, is_extra });
+                    graded.parts.push(Part {
+                        name: trial.name.clone(),
+                        judgement,
+                        is_extra: is_money && !is_first,
+                    });
                 }
-                None if number > 0 => graded
-                    .notes
-                    .push("The script has no simulate_monopoly2, so money was not checked.".into()),
-                None => {
-                    let function = if matches!(trial.task, Task::Money { .. }) { MONEY } else { WALKS };
-                    return Err(Setback::new(
-                        Status::BuildError,
-                        format!("The script does not define {function}."),
-                    ));
-                }
+                None if is_first => return Err(Setback::new(Status::BuildError, undefined + ".")),
+                None => graded.notes.push(undefined + ", so money was not checked."),
             }
         }
         Ok(())
     }
 }
-
-const WALKS: &str = "simulate_monopoly";
-const MONEY: &str = "simulate_monopoly2";
 
 /// One trial of one program.
 struct Attempt<'a> {
@@ -119,13 +107,24 @@ impl Attempt<'_> {
         let folder = self.scratch.beside(self.entry);
         make_executable(&self.scratch.folder().join(&self.entry.name))?;
         let ran = self.scratch.run(words, &self.trial.input(), &folder, self.plan.time_limit)?;
-        let ran = ran.succeeded().map_err(read_python_error)?;
-        let judgement = self.trial.judge_output(&ran, &folder, self.alpha)?;
+        let judgement = self.judge(&ran, &folder, graded)?;
         if self.plan.command.is_none() {
-            let mut new = self.trial.departures(&ran, &folder);
-            new.retain(|how| !graded.departures.contains(how));
-            graded.departures.extend(new);
+            graded.depart(self.trial.departures(&ran, &folder));
         }
+        Ok(judgement)
+    }
+
+    /// A whole table and no complaint make an exit code harmless: `void main` leaves any number.
+    fn judge(&self, ran: &Ran, folder: &Path, graded: &mut Graded) -> Result<Judgement, Setback> {
+        let judged = || self.trial.judge_output(ran, folder, self.alpha);
+        let Some(failure) = ran.failure() else { return judged() };
+        let is_whole = |Judgement { verdict, .. }: &Judgement| {
+            verdict.status != Status::Inconclusive
+                && verdict.findings.iter().all(|finding| !["bad-total", "wrong-length"].contains(&finding.id))
+        };
+        let judgement = ran.ended_quietly().then(judged).and_then(Result::ok).filter(is_whole);
+        let judgement = judgement.ok_or_else(|| read_python_error(failure))?;
+        graded.depart(["The exit code is not 0."]);
         Ok(judgement)
     }
 
@@ -153,7 +152,7 @@ impl Attempt<'_> {
                 .map(|games| judge_games(judge, &games, self.alpha))
                 .transpose(),
             Task::Money { sides, rents, judge } => play(MONEY, *sides, 1, rents)?
-                .map(|games| judge_file(judge.as_ref(), &games[0].path, self.alpha))
+                .map(|games| judge_ledger(judge.as_ref(), &games[0], self.alpha))
                 .transpose(),
             Task::Dialogue { .. } | Task::Steps { .. } => Ok(None),
         }

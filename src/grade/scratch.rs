@@ -76,6 +76,10 @@ fn copy(file: &File, to: &Path) -> io::Result<()> {
         Role::Program(Language::RMarkdown) => fs::write(to, r_chunks(&file.text()?)),
         Role::Program(Language::C | Language::Cpp | Language::Java | Language::Python | Language::R)
         | Role::Header => fs::write(to, file.text()?),
+        // The system takes a carriage return for part of the interpreter's name.
+        Role::Program(Language::Executable) if file.text()?.starts_with("#!") => {
+            fs::write(to, file.text()?.replace("\r\n", "\n"))
+        }
         Role::Text | Role::Archive | Role::Extra if fs::metadata(&file.path)?.len() > OUTPUT_BYTES => Ok(()),
         // Not `fs::copy`, which would carry over a lack of permission to write.
         _ => io::copy(&mut fs::File::open(&file.path)?, &mut fs::File::create(to)?).map(drop),

@@ -92,6 +92,10 @@ fn the_entry_is_the_file_where_the_program_starts() {
         entry_among(&[("a.R", "simulate_monopoly(9, 6)"), ("b.R", "simulate_monopoly <- 1")], None).unwrap(),
         "b.R"
     );
+    let tested = [("game/__init__.py", ""), ("pig.py", ""), ("test_pig.py", "import pig")];
+    assert_eq!(entry_among(&tested, None).unwrap(), "pig.py");
+    let tried_out = [("Die.java", "void main() {}"), ("Pig.java", "void main() { new Die(); }")];
+    assert_eq!(entry_among(&tried_out, None).unwrap(), "Pig.java");
     assert_eq!(entry_among(&[("pig.c", main), ("pig copy.c", main)], None).unwrap(), "pig copy.c");
 }
 

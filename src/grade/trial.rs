@@ -89,6 +89,16 @@ pub(super) fn judge_file(judge: &dyn Judge, path: &Path, alpha: f64) -> Result<J
     Ok(judge.judge_text(&mut decode::open(path)?, alpha)?)
 }
 
+/// Judges what `simulate_monopoly2` returned.
+pub(super) fn judge_ledger(judge: &dyn Judge, game: &Game, alpha: f64) -> Result<Judgement, Setback> {
+    let judgement = judge_file(judge, &game.path, alpha)?;
+    if judgement.verdict.status != Status::Unreadable {
+        return Ok(judgement);
+    }
+    let summary = "simulate_monopoly2 did not return the positions and each roll's change in money.";
+    Err(Setback::new(Status::Unreadable, summary).showing(first_lines(&opening(&game.path))))
+}
+
 /// Pools the games of one function. A game that repeats another's opening adds nothing, so only the longest counts.
 pub(super) fn judge_games(judge: &MonopolyJudge, games: &[Game], alpha: f64) -> Result<Judgement, Setback> {
     let rolls = games.iter().map(|game| game.rolls).max().unwrap_or(0);

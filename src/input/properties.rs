@@ -33,6 +33,48 @@ impl Default for Properties {
 }
 
 impl Properties {
+    /// Colours of your own, of which every two meet once. No two may share a name or a square.
+    ///
+    /// ```
+    /// use longrun::{Color, Monopoly, Properties};
+    ///
+    /// let rails = Color::new("Rails", [5, 15, 25, 35].map(|square| (square, 200)), 800)?;
+    /// let properties = Properties::new([rails, Color::new("Boardwalk", [(39, 50)], 400)?])?;
+    /// assert!(Monopoly::default().duels(&properties, 50)?.matchups[0].wins > 0.9);
+    /// # Ok::<(), longrun::Error>(())
+    /// ```
+    pub fn new(colors: impl IntoIterator<Item = Color>) -> Result<Self> {
+        let colors: Vec<Color> = colors.into_iter().collect();
+        if colors.is_empty() {
+            return Err(Error::invalid("there are no colours").help("give at least one"));
+        }
+        if let Some(at) = (0..colors.len()).find(|&at| find(&colors, &colors[at].name) != Some(at)) {
+            return Err(Error::invalid(format!("two colours are called {}", quoted(&colors[at].name)))
+                .help("give each a name of its own"));
+        }
+        // This refuses a square with two rents.
+        Color::new("", Color::joined(&colors).rents, 0)?;
+        Ok(Self::round_robin(colors))
+    }
+
+    /// The same colours, meeting only in these pairs.
+    ///
+    /// ```
+    /// let one_pair = longrun::Properties::default().with_pairs([["Orange", "Blue"]])?;
+    /// assert_eq!(one_pair.pairs(), [[3, 7]]);
+    /// # Ok::<(), longrun::Error>(())
+    /// ```
+    pub fn with_pairs<'a>(self, names: impl IntoIterator<Item = [&'a str; 2]>) -> Result<Self> {
+        let mut pairs = Vec::new();
+        for pair in names {
+            pairs.push(self.new_pair(pair, &pairs)?);
+        }
+        if pairs.is_empty() {
+            return Err(Error::invalid("there are no pairs").help("give at least one"));
+        }
+        Ok(Self { pairs, ..self })
+    }
+
     /// Reads the columns `Color`, `Position` (or `Index`), `Rent` and `Cost`, however a spreadsheet saved
     /// them. The cost is that of the whole colour. Every two colours meet once.
     ///
@@ -213,6 +255,18 @@ mod tests {
     fn the_embedded_pairs_are_every_two_colours() {
         let standard = Properties::default();
         assert_eq!(standard, Properties::round_robin(standard.colors.clone()));
+    }
+
+    #[test]
+    fn colours_of_ones_own_share_no_name_and_no_square() {
+        let two = |name, square| {
+            Properties::new(
+                [("Teal", 1), (name, square)].map(|(name, at)| Color::new(name, [(at, 5)], 0).unwrap()),
+            )
+        };
+        assert_eq!(two("TEAL", 3).unwrap_err().cause(), r#"two colours are called "TEAL""#);
+        assert_eq!(two("Plum", 1).unwrap_err().cause(), "square 1 has two rents");
+        assert!(two("Plum", 3).unwrap().with_pairs([]).is_err() && Properties::new([]).is_err());
     }
 
     #[test]

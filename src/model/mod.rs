@@ -25,6 +25,6 @@ pub(crate) use number::Arithmetic;
 pub use number::Number;
 pub use pig::Pig;
 pub(crate) use properties::dollars;
-pub use properties::{Color, Properties, Record};
+pub use properties::{Color, DuelRecord, Properties};
 pub use sampling::Sampling;
 pub use verdict::{Finding, Status, Undetectable, Verdict};

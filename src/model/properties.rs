@@ -55,6 +55,11 @@ impl Color {
         self.rents.iter().find(|&&(owned, _)| owned == square).map_or(0, |&(_, rent)| rent)
     }
 
+    /// Each square with its rent.
+    pub fn rents(&self) -> &[(usize, u32)] {
+        &self.rents
+    }
+
     /// The price of the whole colour.
     pub fn cost(&self) -> u32 {
         self.cost
@@ -111,8 +116,8 @@ impl Properties {
     }
 
     /// A colour's record in each pair that it is in, given that of each pair's first colour.
-    pub(crate) fn records_of<T: Copy>(&self, color: usize, of_pairs: &[Record<T>]) -> Vec<Record<T>> {
-        let seen = |(pair, &record): (&[usize; 2], &Record<T>)| match pair.map(|each| each == color) {
+    pub(crate) fn records_of<T: Copy>(&self, color: usize, of_pairs: &[DuelRecord<T>]) -> Vec<DuelRecord<T>> {
+        let seen = |(pair, &record): (&[usize; 2], &DuelRecord<T>)| match pair.map(|each| each == color) {
             [true, _] => Some(record),
             [_, true] => Some(record.reversed()),
             _ => None,
@@ -142,7 +147,7 @@ impl Properties {
 /// How one colour fares in duels: as counts, or as probabilities.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Record<T> {
+pub struct DuelRecord<T> {
     /// Duels that it ends the richer.
     pub wins: T,
     /// Duels that it ends the poorer.
@@ -151,14 +156,14 @@ pub struct Record<T> {
     pub ties: T,
 }
 
-impl<T> Record<T> {
+impl<T> DuelRecord<T> {
     /// The same duels, as the opponent sees them.
     pub(crate) fn reversed(self) -> Self {
         Self { wins: self.losses, losses: self.wins, ties: self.ties }
     }
 }
 
-impl<T: Copy + Add<Output = T>> Record<T> {
+impl<T: Copy + Add<Output = T>> DuelRecord<T> {
     /// The wins, losses and ties together.
     pub fn total(&self) -> T {
         self.wins + self.losses + self.ties

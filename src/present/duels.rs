@@ -3,7 +3,7 @@
 use super::money::{add_theory, heading};
 use super::outcomes::Z_95;
 use crate::model::prose::counted;
-use crate::model::{Monopoly, Properties, Record, Sampling, dollars, largest};
+use crate::model::{DuelRecord, Monopoly, Properties, Sampling, dollars, largest};
 use crate::report::{Chart, Column, Estimates, Fact, Report, Style, Table};
 use crate::study::duels::Duels;
 
@@ -43,7 +43,7 @@ pub(crate) fn report(game: &Monopoly, cash: u64, sampling: &Sampling, results: R
 
 /// Round each colour's win rate. Half a win and half a loss are added, so that a clean sweep has a spread too.
 fn intervals(properties: &Properties, simulated: &Duels<u64>) -> Vec<(f64, f64)> {
-    let variance = |record: Record<u64>| {
+    let variance = |record: DuelRecord<u64>| {
         let chance = (record.wins as f64 + 0.5) / (record.total() as f64 + 1.0);
         record.total() as f64 * chance * (1.0 - chance)
     };
@@ -88,8 +88,9 @@ impl Results<'_> {
         if self.simulated.is_some() {
             return table.column(rates("exact_win_rate", theory, exact.win_rates(), 1));
         }
-        let shares =
-            |of: fn(&Record<f64>) -> f64| exact.standings.iter().map(|all| of(all) / all.total()).collect();
+        let shares = |of: fn(&DuelRecord<f64>) -> f64| {
+            exact.standings.iter().map(|all| of(all) / all.total()).collect()
+        };
         table
             .column(rates("exact_win_rate", &format!("{theory} win"), exact.win_rates(), 2).bar())
             .column(rates("exact_loss_rate", "Loss", shares(|record| record.losses), 2))
@@ -103,7 +104,7 @@ impl Results<'_> {
             .column(Column::new("color1", "Colour", side(0)))
             .column(Column::new("color2", "Against", side(1)));
         if let Some(exact) = self.exact {
-            let chances = |key, what, of: fn(&Record<f64>) -> f64| {
+            let chances = |key, what, of: fn(&DuelRecord<f64>) -> f64| {
                 Column::new(key, format!("{theory} {what}"), exact.matchups.iter().map(of))
                     .style(Style::Probability)
             };
@@ -139,7 +140,7 @@ impl Results<'_> {
     }
 }
 
-fn with_counts(table: Table, records: &[Record<u64>]) -> Table {
+fn with_counts(table: Table, records: &[DuelRecord<u64>]) -> Table {
     table
         .column(Column::new("wins", "Wins", records.iter().map(|record| record.wins)))
         .column(Column::new("losses", "Losses", records.iter().map(|record| record.losses)))

@@ -5,8 +5,8 @@ use super::outcomes::Z_95;
 use crate::model::prose::{counted, listed};
 use crate::model::{Color, Jail, Kind, Monopoly, Sampling, Verdict, dollars, largest};
 use crate::report::{Chart, Column, Estimates, Fact, Line, Report, Style, Table};
-use crate::simulate::money::Entry;
-use crate::study::money::{MoneyComparison, Total};
+use crate::simulate::money::LedgerEntry;
+use crate::study::money::{MoneyComparison, MoneyTotal};
 
 /// Starts a report on money or duels with its rules, and notes what might surprise.
 pub(super) fn heading(subject: &str, game: &Monopoly, colors: &[Color]) -> Report {
@@ -46,7 +46,7 @@ pub(super) fn add_theory(report: &mut Report, game: &Monopoly) -> &'static str {
     "Reference"
 }
 
-pub(crate) fn solved(game: &Monopoly, colors: &[Color], rolls: u64, exact: &[Total]) -> Report {
+pub(crate) fn solved(game: &Monopoly, colors: &[Color], rolls: u64, exact: &[MoneyTotal]) -> Report {
     let mut report = heading("Money", game, colors);
     report.fact(Fact::new("samples", "Total over", rolls).worded(counted(rolls, "roll")));
     let theory = add_theory(&mut report, game);
@@ -61,7 +61,12 @@ pub(crate) fn solved(game: &Monopoly, colors: &[Color], rolls: u64, exact: &[Tot
     report
 }
 
-pub(crate) fn simulated(game: &Monopoly, colors: &[Color], sampling: &Sampling, totals: &[Total]) -> Report {
+pub(crate) fn simulated(
+    game: &Monopoly,
+    colors: &[Color],
+    sampling: &Sampling,
+    totals: &[MoneyTotal],
+) -> Report {
     let mut report = heading("Money", game, colors);
     super::add_sampling(&mut report, sampling, "roll");
     add_ranking(&mut report, colors, totals);
@@ -102,7 +107,7 @@ pub(crate) fn concluded(mut report: Report, sampling: &Sampling, verdict: &Verdi
     report
 }
 
-pub(crate) fn ledger(game: &Monopoly, color: &Color, sampling: &Sampling, ledger: &[Entry]) -> Report {
+pub(crate) fn ledger(game: &Monopoly, color: &Color, sampling: &Sampling, ledger: &[LedgerEntry]) -> Report {
     let mut report = heading("Money", game, std::slice::from_ref(color));
     let squares: Vec<usize> = ledger.iter().map(|entry| entry.square).collect();
     let table = path_table(game, &squares)
@@ -118,7 +123,7 @@ pub(crate) fn ledger(game: &Monopoly, color: &Color, sampling: &Sampling, ledger
     report
 }
 
-pub(super) fn ledger_chart(ledger: &[Entry]) -> Chart {
+pub(super) fn ledger_chart(ledger: &[LedgerEntry]) -> Chart {
     const MOST_POINTS: usize = 500;
     let running = ledger.iter().zip(0..).scan(0, |total, (entry, roll)| {
         *total += entry.change;
@@ -129,17 +134,18 @@ pub(super) fn ledger_chart(ledger: &[Entry]) -> Chart {
 }
 
 /// The colours from the most effective, which leaves the payer poorest, to the least.
-pub(super) fn ranked(totals: &[Total]) -> Vec<usize> {
+pub(super) fn ranked(totals: &[MoneyTotal]) -> Vec<usize> {
     largest(&means(totals).map(|mean| -mean).collect::<Vec<_>>(), totals.len())
 }
 
 /// Each colour's mean rent for a dollar of its cost, if it has a cost.
-pub(super) fn returns(colors: &[Color], totals: &[Total]) -> Vec<Option<f64>> {
-    let of = |(color, total): (&Color, &Total)| (color.cost > 0).then(|| total.rent / f64::from(color.cost));
+pub(super) fn returns(colors: &[Color], totals: &[MoneyTotal]) -> Vec<Option<f64>> {
+    let of =
+        |(color, total): (&Color, &MoneyTotal)| (color.cost > 0).then(|| total.rent / f64::from(color.cost));
     colors.iter().zip(totals).map(of).collect()
 }
 
-fn add_ranking(report: &mut Report, colors: &[Color], totals: &[Total]) {
+fn add_ranking(report: &mut Report, colors: &[Color], totals: &[MoneyTotal]) {
     let [most, .., least] = ranked(totals)[..] else { return };
     if totals[most].mean == totals[least].mean {
         return;
@@ -156,7 +162,7 @@ pub(super) fn color_table(key: &str, caption: &str, colors: &[Color]) -> Table {
     Table::new(key, caption).column(Column::new("color", "Colour", names(colors)))
 }
 
-fn with_totals(table: Table, prefix: &str, heading: &str, totals: &[Total]) -> Table {
+fn with_totals(table: Table, prefix: &str, heading: &str, totals: &[MoneyTotal]) -> Table {
     let spreads = totals.iter().map(|total| total.sd);
     table
         .column(
@@ -167,7 +173,7 @@ fn with_totals(table: Table, prefix: &str, heading: &str, totals: &[Total]) -> T
 }
 
 /// Adds the rent that each colour earns, against its cost. A bare list of rents has no cost.
-pub(super) fn with_returns(table: Table, colors: &[Color], key: &str, totals: &[Total]) -> Table {
+pub(super) fn with_returns(table: Table, colors: &[Color], key: &str, totals: &[MoneyTotal]) -> Table {
     let table = table
         .column(Column::new(key, "Rent earned", totals.iter().map(|total| total.rent)).style(Style::Money));
     if colors.iter().all(|color| color.cost == 0) {
@@ -181,7 +187,12 @@ pub(super) fn with_returns(table: Table, colors: &[Color], key: &str, totals: &[
 }
 
 /// The simulated means, with intervals from the spread in `spread_of`.
-fn estimates(colors: &[Color], totals: &[Total], spread_of: &[Total], sampling: &Sampling) -> Estimates {
+fn estimates(
+    colors: &[Color],
+    totals: &[MoneyTotal],
+    spread_of: &[MoneyTotal],
+    sampling: &Sampling,
+) -> Estimates {
     let intervals = means(totals).zip(std_errors(spread_of, sampling));
     Estimates::of(names(colors))
         .estimate("Simulated", means(totals))
@@ -197,10 +208,10 @@ pub(super) fn names(colors: &[Color]) -> impl Iterator<Item = String> {
     colors.iter().map(|color| color.name.clone())
 }
 
-pub(super) fn means(totals: &[Total]) -> impl Iterator<Item = f64> {
+pub(super) fn means(totals: &[MoneyTotal]) -> impl Iterator<Item = f64> {
     totals.iter().map(|total| total.mean)
 }
 
-fn std_errors(totals: &[Total], sampling: &Sampling) -> impl Iterator<Item = f64> {
+fn std_errors(totals: &[MoneyTotal], sampling: &Sampling) -> impl Iterator<Item = f64> {
     totals.iter().map(|total| total.sd / (sampling.runs as f64).sqrt())
 }

@@ -24,6 +24,8 @@ pub(super) struct Grid {
     pub(super) rows: usize,
     /// The length of each row's bar, from 0 to 1.
     pub(super) bars: Option<Vec<f64>>,
+    /// The heading of the column that the bars show.
+    pub(super) bar_heading: String,
     /// Columns of fractions that are too long for a table.
     long_fractions: Vec<Cells>,
     /// How to get the rows that were left out.
@@ -60,12 +62,22 @@ impl Grid {
             return None;
         }
         let long_fractions = columns.extract_if(1.., |cells| cells.has_long_fraction).collect();
-        let bars = table.columns.iter().find(|column| column.bar).map(|column| bars(column, rows));
+        let barred = table.columns.iter().find(|column| column.bar);
+        let bar_heading = barred.map_or_else(String::new, |column| one_line(&column.heading));
+        let bars = barred.map(|column| bars(column, rows));
         let remark = (rows < all_rows).then(|| {
             let (rest, all) = (counted((all_rows - rows) as u64, "more row"), grouped(all_rows));
             format!("… and {rest}. For all {all}, use --format csv or --format json.")
         });
-        Some(Self { caption: one_line(&table.caption), columns, rows, bars, long_fractions, remark })
+        Some(Self {
+            caption: one_line(&table.caption),
+            columns,
+            rows,
+            bars,
+            bar_heading,
+            long_fractions,
+            remark,
+        })
     }
 
     /// For each column of long fractions, its heading, and each fraction with its row's first cell.

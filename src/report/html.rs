@@ -114,7 +114,7 @@ fn table(grid: &Grid, rows: Range<usize>) -> Markup {
         table {
             thead { tr {
                 @for &(cells, class) in &columns { th scope="col" class=[class] { (cells.heading) } }
-                @if grid.bars.is_some() { td {} }
+                @if grid.bars.is_some() { th.bar scope="col" { (grid.bar_heading) } }
             } }
             tbody { @for row in rows { "\n" tr {
                 @for &(cells, class) in &columns {

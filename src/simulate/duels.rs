@@ -6,13 +6,17 @@ use super::money::ROLLS_IN_A_BATCH;
 use super::monopoly::Simulator;
 use super::splice::LANES;
 use super::{Streams, in_batches};
-use crate::model::{Color, Monopoly, Properties, Record, Sampling};
+use crate::model::{Color, DuelRecord, Monopoly, Properties, Sampling};
 
 /// What resting on each square pays the bank, and what it pays the other player.
 type Bills = [[i64; 2]; 256];
 
 /// For each pair, how its first colour fared in the duels of `sampling`.
-pub(crate) fn simulate(game: &Monopoly, properties: &Properties, sampling: &Sampling) -> Vec<Record<u64>> {
+pub(crate) fn simulate(
+    game: &Monopoly,
+    properties: &Properties,
+    sampling: &Sampling,
+) -> Vec<DuelRecord<u64>> {
     let (simulator, mut streams) = (Simulator::new(game), Streams::new(sampling.seed));
     let (rolls, salary) = (sampling.samples, i64::from(game.board.salary));
     let batch = ROLLS_IN_A_BATCH.div_ceil(2 * rolls).next_multiple_of(LANES as u64 / 2);
@@ -20,7 +24,7 @@ pub(crate) fn simulate(game: &Monopoly, properties: &Properties, sampling: &Samp
         let owners = pair.map(|color| &properties.colors[color]);
         let bills = [bills(game, owners[1]), bills(game, owners[0])];
         let play = |duels: u64, stream| {
-            let (mut lanes, mut record) = (simulator.lanes(stream), Record::default());
+            let (mut lanes, mut record) = (simulator.lanes(stream), DuelRecord::default());
             for done in (0..duels).step_by(LANES / 2) {
                 let mut wealth: [i64; LANES] = std::array::from_fn(|lane| -i64::from(owners[lane % 2].cost));
                 lanes.play_games(rolls, true, |lane, ending| {
@@ -35,7 +39,7 @@ pub(crate) fn simulate(game: &Monopoly, properties: &Properties, sampling: &Samp
             sampling.report_progress(2 * duels * rolls);
             record
         };
-        in_batches(sampling.runs, batch, &mut streams, play, Record::plus).unwrap_or_default()
+        in_batches(sampling.runs, batch, &mut streams, play, DuelRecord::plus).unwrap_or_default()
     };
     properties.pairs.iter().map(play_pair).collect()
 }
@@ -45,7 +49,7 @@ fn bills(game: &Monopoly, landlord: &Color) -> Bills {
     std::array::from_fn(|square| [tax(square).into(), landlord.rent(square).into()])
 }
 
-fn settle(record: &mut Record<u64>, [first, second]: [i64; 2]) {
+fn settle(record: &mut DuelRecord<u64>, [first, second]: [i64; 2]) {
     match first.cmp(&second) {
         Ordering::Greater => record.wins += 1,
         Ordering::Less => record.losses += 1,
@@ -67,7 +71,7 @@ mod tests {
         for game in Monopoly::variants().into_iter().filter(|game| game.per == Per::Roll) {
             let ledgers: Vec<_> =
                 replayed(&game, &sampling, |lane| &properties.colors[1 - lane % 2]).collect();
-            let mut plain = Record::default();
+            let mut plain = DuelRecord::default();
             for duel in ledgers.chunks(2).take(51) {
                 let wealth = |player: usize| {
                     let own: i64 = duel[player].iter().map(|entry| entry.change).sum();

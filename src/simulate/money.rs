@@ -14,7 +14,7 @@ pub(super) const ROLLS_IN_A_BATCH: u64 = 1 << 20;
 /// One line of a game's ledger.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Entry {
+pub struct LedgerEntry {
     /// Where the token rests.
     pub square: usize,
     /// The salary, less the tax and the rent.
@@ -23,7 +23,7 @@ pub struct Entry {
     pub rent: u32,
 }
 
-impl Entry {
+impl LedgerEntry {
     pub(super) fn of_roll(game: &Monopoly, color: &Color, square: usize, salaries: u8) -> Self {
         let (salary, tax, rent) = (game.board.salary, game.board.squares[square].tax, color.rent(square));
         Self { square, change: i64::from(salaries) * i64::from(salary) - i64::from(tax + rent), rent }
@@ -31,11 +31,15 @@ impl Entry {
 }
 
 /// The rolls of one game, without end, by the plain simulator.
-pub(crate) fn entries(game: &Monopoly, color: &Color, stream: &mut Stream) -> impl Iterator<Item = Entry> {
+pub(crate) fn entries(
+    game: &Monopoly,
+    color: &Color,
+    stream: &mut Stream,
+) -> impl Iterator<Item = LedgerEntry> {
     let mut player = Player::new(game, stream);
     std::iter::repeat_with(move || {
         let roll = player.roll(game, stream);
-        Entry::of_roll(game, color, roll.token.square, roll.salaries)
+        LedgerEntry::of_roll(game, color, roll.token.square, roll.salaries)
     })
 }
 
@@ -133,13 +137,18 @@ pub(super) fn replayed<'a>(
     game: &Monopoly,
     sampling: &Sampling,
     color_of: impl Fn(usize) -> &'a Color,
-) -> impl Iterator<Item = Vec<Entry>> {
+) -> impl Iterator<Item = Vec<LedgerEntry>> {
     let simulator = Simulator::new(game);
     let (mut lanes, mut ledgers) = (simulator.lanes(Streams::new(sampling.seed).fresh()), Vec::new());
     for _ in 0..sampling.runs {
         let mut round = vec![Vec::new(); LANES];
         lanes.play_games(sampling.samples, true, |lane, ending| {
-            round[lane].push(Entry::of_roll(game, color_of(lane), ending.square.into(), ending.salaries));
+            round[lane].push(LedgerEntry::of_roll(
+                game,
+                color_of(lane),
+                ending.square.into(),
+                ending.salaries,
+            ));
         });
         ledgers.extend(round);
     }

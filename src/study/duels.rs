@@ -4,23 +4,24 @@ use crate::compare::tails::{binomial_at_least, least_of};
 use crate::exact::duels::Leads;
 use crate::exact::shuffled::Allowance;
 use crate::model::limits::{SAMPLES, within};
-use crate::model::{Monopoly, Properties, Record, Result, Sampling, Verdict};
+use crate::model::{DuelRecord, Monopoly, Properties, Result, Sampling, Verdict};
 use crate::simulate;
 
 /// How the colours fare in duels: as probabilities, or as counts.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Duels<T> {
-    /// For each pair, the record of its first colour.
-    pub matchups: Vec<Record<T>>,
-    /// For each colour, the sum of its records in all its pairs.
-    pub standings: Vec<Record<T>>,
+    /// For each of [`Properties::pairs`], the record of its first colour.
+    pub matchups: Vec<DuelRecord<T>>,
+    /// For each of [`Properties::colors`], the sum of its records in all its pairs.
+    pub standings: Vec<DuelRecord<T>>,
 }
 
 impl<T: Copy + Default + std::ops::Add<Output = T>> Duels<T> {
-    fn new(properties: &Properties, matchups: Vec<Record<T>>) -> Self {
-        let standing =
-            |color| properties.records_of(color, &matchups).into_iter().fold(Record::default(), Record::plus);
+    fn new(properties: &Properties, matchups: Vec<DuelRecord<T>>) -> Self {
+        let standing = |color| {
+            properties.records_of(color, &matchups).into_iter().fold(DuelRecord::default(), DuelRecord::plus)
+        };
         Self { standings: (0..properties.colors.len()).map(standing).collect(), matchups }
     }
 }
@@ -56,7 +57,7 @@ pub struct DuelsComparison {
 
 impl Monopoly {
     /// The chances in duels of so many rolls for each player, to within 1e-12. Duels with too many
-    /// possible totals, as at a few thousand rolls, are refused at once.
+    /// possible totals, as at a few thousand rolls, are refused at once. The decks must be independent.
     ///
     /// ```
     /// let duels = longrun::Monopoly::default().duels(&longrun::Properties::default(), 25)?;
@@ -89,6 +90,16 @@ impl Monopoly {
     }
 
     /// Simulates, and holds each pair's counts against their chances by exact binomial tests.
+    ///
+    /// ```
+    /// use longrun::{DeckRule, Monopoly, Properties, Sampling};
+    ///
+    /// let game = Monopoly::default().with_decks(DeckRule::Cycled);
+    /// let duels = Sampling::new(25)?.with_runs(100)?.with_seed(7);
+    /// let compared = game.compare_duels(&Properties::default(), &duels)?;
+    /// assert!(compared.is_reference && compared.verdict.is_consistent());
+    /// # Ok::<(), longrun::Error>(())
+    /// ```
     pub fn compare_duels(&self, properties: &Properties, sampling: &Sampling) -> Result<DuelsComparison> {
         let exact = self.reference()?.duels(properties, sampling.samples)?;
         let (simulated, allowance) =

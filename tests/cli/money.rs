@@ -79,20 +79,23 @@ fn our_own_ledger_passes_its_check_until_the_rules_are_narrowed() {
     }
 }
 
+/// At 100 rolls the rents dwarf the costs, and the course's 100 duels are too few to show a missing cost.
 #[test]
-fn standings_from_free_hotels_are_named_at_each_length_of_the_course() {
+fn free_hotels_are_named_or_the_pass_says_how_many_duels_would_name_them() {
     let scratch = Scratch::new();
     let standard = scratch.read("data/properties.csv");
     let free = standard.lines().skip(1).map(|line| format!("{},0\n", line.rsplit_once(',').unwrap().0));
     scratch.write("free.csv", format!("Color,Position,Rent,Cost\n{}", free.collect::<String>()));
-    for rolls in [25, 50, 100] {
-        scratch.run(&format!("simulate duels -n {rolls} --properties free.csv --seed 1 -o standings.csv"));
-        assert_eq!(
-            findings(&scratch.json(&format!("check duels standings.csv -n {rolls}"))),
-            ["no-hotel-cost"]
-        );
+    let checked = |rolls: u64, duels: f64| {
+        scratch
+            .run(&format!("simulate duels -n {rolls} -k {duels} --properties free.csv --seed 1 -o all.csv"));
+        scratch.json(&format!("check duels all.csv -n {rolls}"))
+    };
+    for (rolls, duels) in [(25, 100.0), (50, 100.0), (100, 500.0)] {
+        assert_eq!(findings(&checked(rolls, duels)), ["no-hotel-cost"], "{rolls} rolls");
     }
-    assert_eq!(scratch.run("check duels standings.csv").code, 3);
+    assert_eq!(checked(100, 100.0)["verdict"]["undetectable"][0], "no-hotel-cost");
+    assert_eq!(scratch.run("check duels all.csv").code, 3);
 }
 
 #[test]

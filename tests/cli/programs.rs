@@ -47,6 +47,8 @@ fn each_way_to_fail_has_its_status_and_its_lines() {
         ("floods", "exec yes"),
         ("greets", "echo hello"),
         ("prints", "TABLE"),
+        ("quits", "TABLE | head -n 3; exit 1"),
+        ("returns_1", "TABLE; exit 1"),
         ("writes", "TABLE > output.txt; echo done"),
         ("stale/pig", "true"),
     ] {
@@ -58,9 +60,11 @@ fn each_way_to_fail_has_its_status_and_its_lines() {
         [
             "crashes crashed",
             "floods crashed",
+            "quits crashed",
             "greets unreadable",
             "stale unreadable",
             "prints consistent",
+            "returns_1 consistent",
             "writes consistent"
         ]
     );
@@ -138,6 +142,56 @@ fn a_program_is_tried_at_several_hold_values() {
     let report = scratch.json("check pig always_20 --execute -n 1000");
     assert_eq!(column(&report, "runs", "status"), ["consistent", "inconsistent", "inconsistent"]);
     assert_eq!(report["verdict"]["status"], "inconsistent");
+}
+
+#[test]
+fn a_rarely_reached_hold_value_gets_more_turns() {
+    let scratch = Scratch::new();
+    let simulate = format!(r#""{}" simulate pig --hold $1 -n $2 --seed 1"#, env!("CARGO_BIN_EXE_longrun"));
+    scratch.write("pig.sh", simulate + " --format csv | cut -d, -f1,3");
+    let checked = |hold| {
+        scratch
+            .json(&format!("check pig pig.sh --execute --hold {hold} --command 'sh {{file}} {{hold}} {{n}}'"))
+    };
+    let [usual, rare] = [20, 100].map(checked);
+    assert!(usual["facts"]["samples"] == 50_000 && rare["facts"]["samples"].as_u64() > Some(50_000));
+    assert!(rare["verdict"]["status"] == "consistent" && rare["verdict"]["undetectable"][0].is_null());
+}
+
+#[test]
+fn a_script_runs_with_the_line_ends_of_windows() {
+    let scratch = Scratch::new();
+    scratch.write("pig", script("TABLE").replace('\n', "\r\n"));
+    assert_eq!(scratch.run(&format!("check pig pig {ONE_RUN}")).code, 0);
+}
+
+#[test]
+#[ignore = "needs g++"]
+fn leftover_files_and_older_standards_do_not_stop_a_build() {
+    let scratch = Scratch::new();
+    let older = "#include <vector>\n#include \"die.h\"\nusing namespace std;\nint size; int f() { return size + die(); }";
+    scratch.write("hw/pig.cpp", scratch.read("data/class/pig-programs/alpha.cpp") + older);
+    scratch.write("hw/die.h", "int die();");
+    for name in ["hw/die.cpp", "hw/die_old.cpp"] {
+        scratch.write(name, "int die() { return 4; }");
+    }
+    assert_eq!(scratch.run(&format!("check pig hw {ONE_RUN}")).code, 0);
+}
+
+#[test]
+#[ignore = "needs Java"]
+fn java_may_make_a_scanner_for_each_answer_and_bring_unit_tests() {
+    let scratch = Scratch::new();
+    let pig = r#"class Pig { public static void main(String[] none) {
+        int hold = Keys.next(), turns = Keys.next();
+        System.out.print("0 625\n20 100\n21 90\n22 80\n23 50\n24 35\n25 " + turns / (250 - 10 * hold));
+    } }"#;
+    let keys = "class Keys { static int next() { return new java.util.Scanner(System.in).nextInt(); } }";
+    scratch.write("hw/src/Pig.java", pig).write("hw/src/Keys.java", keys);
+    scratch.write("hw/test/PigTest.java", "import org.junit.Test; class PigTest {}");
+    assert_eq!(scratch.run(&format!("check pig hw {ONE_RUN}")).code, 0);
+    let crash = scratch.json("check pig hw --execute --hold 25");
+    assert!(crash["facts"]["lines"].as_str().unwrap().ends_with("at Pig.main(Pig.java:3)"), "{crash}");
 }
 
 #[test]

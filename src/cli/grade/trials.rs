@@ -1,5 +1,7 @@
 //! What the programs of each model are asked to do. An option that the user gave fixes its value.
 
+use std::ops::RangeInclusive;
+
 use crate::cli::check::Subject;
 use crate::cli::money::MoneyArgs;
 use crate::cli::monopoly::MonopolyArgs;
@@ -11,8 +13,10 @@ use crate::model::{Error, Result};
 
 /// The usual value, one that a single roll can reach, and one that overruns a short array.
 const HOLDS: [u64; 3] = [20, 5, 100];
-/// Plenty to show each known mistake, and few enough for a slow program.
-const TURNS: u64 = 50_000;
+/// Turns are asked for in multiples of the first, and no more than a slow program has time for.
+const TURNS: RangeInclusive<u64> = 50_000..=500_000;
+/// More runs than a class has. Sizing for so many gives `check` and `grade` the same number of turns.
+const MOST_RUNS: f64 = 1e4;
 /// Small dice roll doubles often, which shows in thousands of rolls what usual dice show in hundreds of thousands.
 const SIDES: [u64; 2] = [6, 3];
 const ROLLS: u64 = 10_000;
@@ -86,7 +90,8 @@ impl Setting<'_> {
     fn pig(&self, model: &PigArgs) -> Result<Vec<Trial>> {
         // A command that takes n as an argument is not listening to the prompts.
         let is_told = self.passes("hold") || !self.passes("n");
-        let samples = self.options.samples.unwrap_or(TURNS);
+        let holds = Self::values(model.hold, &HOLDS, is_told);
+        let samples = self.options.samples.map_or_else(|| self.enough_turns(model, holds[0]), Ok)?;
         let trial = |hold: u64| {
             let mut model = model.clone();
             model.hold = is_told.then_some(hold).or(model.hold);
@@ -97,7 +102,14 @@ impl Setting<'_> {
             let values = vec![("hold", hold.to_string().into()), ("sides", pig.sides().to_string().into())];
             Ok(Trial { name: format!("hold {hold}"), samples, values, task })
         };
-        Self::values(model.hold, &HOLDS, is_told).into_iter().map(trial).collect()
+        holds.into_iter().map(trial).collect()
+    }
+
+    /// The turns that show each known mistake at this hold value.
+    fn enough_turns(&self, model: &PigArgs, hold: u64) -> Result<u64> {
+        let judge = PigArgs { hold: Some(hold), ..model.clone() }.judge(Claim::default())?;
+        let needed = judge.turns_to_show_every_mistake(self.options.alpha.min(1e-8) / MOST_RUNS)?;
+        Ok(needed.min(*TURNS.end()).next_multiple_of(*TURNS.start()))
     }
 
     fn monopoly(&self, model: &MonopolyArgs) -> Result<Vec<Trial>> {

@@ -10,10 +10,10 @@ use crate::diagnose::Evidence;
 use crate::exact::shuffled::Allowance;
 use crate::input::submission::Standing;
 use crate::model::prose::{counted, grouped};
-use crate::model::{Finding, Names, Properties, Record};
+use crate::model::{DuelRecord, Finding, Names, Properties};
 
 /// The chances of each pair's first colour.
-pub(super) type Chances = [Record<f64>];
+pub(super) type Chances = [DuelRecord<f64>];
 
 /// So many expected ties do not all fail to happen.
 const SURE_TIES: f64 = 7.0;
@@ -25,7 +25,7 @@ pub(super) struct Standings<'a> {
     /// The duels of each pair.
     pub(super) duels: u64,
     pub(super) allowance: Allowance,
-    /// For each known mistake, how it moves the win rate of each colour that has a row.
+    /// For each known mistake, the weights of the colours' wins that show it soonest.
     pub(super) suspects: &'a [Vec<f64>],
 }
 

@@ -1,6 +1,6 @@
 use super::*;
 use crate::input::submission::Rate;
-use crate::model::Sampling;
+use crate::model::{DuelRecord, Sampling};
 use crate::simulate::duels::simulate;
 
 const OPEN: Unsettled = Unsettled { sides: true, deck: true, doubles: true, back_three: true };
@@ -24,7 +24,8 @@ fn played(game: &Monopoly, cost: Cost, duels: u64, seed: u64, ties_go_first: boo
         pairs.iter_mut().for_each(|pair| pair.wins += std::mem::take(&mut pair.ties));
     }
     let standing = |color| {
-        let all = properties.records_of(color, &pairs).into_iter().fold(Record::default(), Record::plus);
+        let all =
+            properties.records_of(color, &pairs).into_iter().fold(DuelRecord::default(), DuelRecord::plus);
         Standing { color, wins: Some(all.wins), losses: Some(all.losses), ties: None, win_rate: None }
     };
     properties.players().map(standing).collect()

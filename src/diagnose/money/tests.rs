@@ -1,7 +1,7 @@
 use super::*;
 use crate::model::{DeckRule, Properties};
 use crate::simulate::Streams;
-use crate::simulate::money::{Entry, entries};
+use crate::simulate::money::{LedgerEntry, entries};
 
 const OPEN: Unsettled = Unsettled { sides: false, deck: true, doubles: true, back_three: true };
 
@@ -13,18 +13,19 @@ fn judge_of(colors: Vec<Color>) -> MoneyJudge {
     MoneyJudge::new(Monopoly::default(), colors, OPEN, true, Claim::default()).unwrap()
 }
 
-fn played(salary: Salary, rolls: usize, seed: u64) -> Vec<Entry> {
+fn played(salary: Salary, rolls: usize, seed: u64) -> Vec<LedgerEntry> {
     let game = Monopoly::default().with_decks(DeckRule::Cycled).with_salary(salary);
-    let rolls: Vec<Entry> = entries(&game, &blue(), &mut Streams::new(seed).fresh()).take(rolls).collect();
-    [vec![Entry::default()], rolls].concat()
+    let rolls: Vec<LedgerEntry> =
+        entries(&game, &blue(), &mut Streams::new(seed).fresh()).take(rolls).collect();
+    [vec![LedgerEntry::default()], rolls].concat()
 }
 
-fn judged(judge: &MoneyJudge, ledger: &[Entry]) -> Judgement {
+fn judged(judge: &MoneyJudge, ledger: &[LedgerEntry]) -> Judgement {
     let rows: String = ledger.iter().map(|entry| format!("{},{}\n", entry.square, entry.change)).collect();
     judge.judge_text(&mut format!("position,change\n{rows}").as_bytes(), 1e-3).unwrap()
 }
 
-fn altered(mut ledger: Vec<Entry>, change: impl Fn(&Entry) -> i64) -> Vec<Entry> {
+fn altered(mut ledger: Vec<LedgerEntry>, change: impl Fn(&LedgerEntry) -> i64) -> Vec<LedgerEntry> {
     ledger.iter_mut().skip(1).for_each(|entry| entry.change = change(entry));
     ledger
 }
@@ -42,7 +43,7 @@ fn correct_ledgers_pass_under_every_salary_rule_however_short() {
 #[test]
 fn each_kind_of_wrong_payment_is_found() {
     let judge = judge_of(vec![blue()]);
-    let mistakes: [fn(&Entry) -> i64; 4] = [
+    let mistakes: [fn(&LedgerEntry) -> i64; 4] = [
         |entry| entry.change + i64::from(entry.rent),
         |entry| if entry.square == 38 { -75 } else { entry.change },
         |entry| if entry.square == 0 { 0 } else { entry.change },
@@ -58,10 +59,15 @@ fn each_kind_of_wrong_payment_is_found() {
 fn one_reading_must_hold_for_the_whole_path_and_the_roll_is_named() {
     // Only a Chance card leads from 29 to 5, and only the official rule pays for it.
     let lap = |change| {
-        [(11, 0), (20, 0), (29, 0), (5, change)].map(|(square, change)| Entry { square, change, rent: 0 })
+        [(11, 0), (20, 0), (29, 0), (5, change)].map(|(square, change)| LedgerEntry {
+            square,
+            change,
+            rent: 0,
+        })
     };
     let verdict = |changes: [i64; 3]| {
-        judged(&judge_of(vec![blue()]), &[vec![Entry::default()], changes.map(lap).concat()].concat()).verdict
+        judged(&judge_of(vec![blue()]), &[vec![LedgerEntry::default()], changes.map(lap).concat()].concat())
+            .verdict
     };
     assert!(verdict([0; 3]).is_consistent() && verdict([200; 3]).is_consistent());
     assert_eq!(
@@ -73,7 +79,7 @@ fn one_reading_must_hold_for_the_whole_path_and_the_roll_is_named() {
 #[test]
 fn small_differences_earn_a_note_and_a_pass() {
     let (judge, ledger) = (judge_of(vec![blue()]), played(Salary::Landing, 30_000, 1));
-    let notes = |change: fn(&Entry) -> i64| {
+    let notes = |change: fn(&LedgerEntry) -> i64| {
         let judgement = judged(&judge, &altered(ledger.clone(), change));
         assert!(judgement.verdict.is_consistent());
         judgement.notes.concat()

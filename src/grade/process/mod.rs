@@ -3,8 +3,9 @@
 //! Its input and output are files, so no pipe can block or be held open by a grandchild. However the run ends, its
 //! whole process group has ended by the time `run` returns. These limits stop accidents, and are not a sandbox.
 
-#[cfg(unix)]
-mod unix;
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(not(unix), path = "elsewhere.rs")]
+mod system;
 
 use std::ffi::OsString;
 use std::fs::File;
@@ -13,9 +14,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
-#[cfg(unix)]
-pub(super) use unix::{Interrupts, is_interrupted, make_executable, supervise};
+pub(super) use system::{Interrupts, is_interrupted, make_executable};
 
+use self::system::supervise;
 use super::setback::Setback;
 use crate::model::Status;
 use crate::model::prose::rounded;
@@ -71,11 +72,16 @@ pub(super) fn run(
 }
 
 impl Ran {
-    /// The run, if it ended well.
-    pub(super) fn succeeded(self) -> Result<Self, Setback> {
+    /// Whether the program chose to end, and printed no error.
+    pub(super) fn ended_quietly(&self) -> bool {
+        matches!(self.end, End::Exited(_)) && opening(&self.stderr).trim().is_empty()
+    }
+
+    /// What went wrong, unless the exit code is 0.
+    pub(super) fn failure(&self) -> Option<Setback> {
         let crashed = |how: String| Setback::new(Status::Crashed, format!("The program {how}."));
         let setback = match self.end {
-            End::Exited(0) => return Ok(self),
+            End::Exited(0) => return None,
             End::Exited(code) => crashed(format!("ended with exit code {code}")),
             End::Killed(signal) => crashed(format!("was ended by {signal}")),
             End::Flooded => crashed(format!("was stopped after writing {} MB", OUTPUT_BYTES >> 20)),
@@ -89,7 +95,7 @@ impl Ran {
             End::Interrupted => Setback::not_run("Grading was interrupted."),
         };
         let errors = last_lines(&self.stderr);
-        Err(setback.showing(if errors.is_empty() { last_lines(&self.stdout) } else { errors }))
+        Some(setback.showing(if errors.is_empty() { last_lines(&self.stdout) } else { errors }))
     }
 }
 
@@ -146,33 +152,4 @@ pub(super) fn installed(programs: &[&str], remedy: &str) -> Result<OsString, Set
     let missing =
         || Setback::not_run(format!("{} is not on the grader's PATH. Install {remedy}.", programs[0]));
     found.map(OsString::from).ok_or_else(missing)
-}
-
-#[cfg(not(unix))]
-pub(super) use elsewhere::{Interrupts, is_interrupted, make_executable, supervise};
-
-/// Without process groups and resource limits, nothing is run.
-#[cfg(not(unix))]
-mod elsewhere {
-    use super::{Command, Duration, End, File, Path, io};
-
-    pub(crate) struct Interrupts;
-
-    impl Interrupts {
-        pub(crate) fn defer() -> io::Result<Self> {
-            Err(io::Error::other("programs can be run only on Linux, macOS and other Unix systems"))
-        }
-    }
-
-    pub(crate) fn is_interrupted() -> bool {
-        false
-    }
-
-    pub(crate) fn make_executable(_: &Path) -> io::Result<()> {
-        Ok(())
-    }
-
-    pub(crate) fn supervise(_: Command, _: &[File], _: Duration) -> io::Result<End> {
-        Err(io::ErrorKind::Unsupported.into())
-    }
 }

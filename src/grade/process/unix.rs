@@ -61,7 +61,7 @@ pub(crate) fn make_executable(path: &Path) -> io::Result<()> {
 }
 
 /// Runs a command to its end or to a limit, and ends its process group.
-pub(crate) fn supervise(command: Command, streams: &[File], time_limit: Duration) -> io::Result<End> {
+pub(super) fn supervise(command: Command, streams: &[File], time_limit: Duration) -> io::Result<End> {
     let mut child = spawn(command, time_limit)?;
     let (leader, started) = (Pid::from_child(&child), Instant::now());
     let flooded =

@@ -31,14 +31,19 @@ nearby <- function(path) {
 # Calls that suit only the student's own session do nothing, even inside a function.
 stand_ins <- attach(NULL, name = "longrun")
 for (name in c("setwd", "View", "install.packages", "update.packages")) stand_ins[[name]] <- function(...) invisible()
-stand_ins$read.csv <- function(file, ...) if (missing(file)) utils::read.csv(...) else utils::read.csv(nearby(file), ...)
+reading_nearby <- function(read) {
+  force(read)
+  function(file, ...) if (missing(file)) read(...) else read(nearby(file), ...)
+}
+for (name in c("read.csv", "read.csv2", "read.delim", "read.table", "readRDS", "source")) {
+  stand_ins[[name]] <- reading_nearby(get(name, asNamespace("utils")))
+}
 sets_seed <- FALSE
 stand_ins$set.seed <- function(...) {
   sets_seed <<- TRUE
   base::set.seed(...)
 }
 stand_ins$load <- function(file, envir = parent.frame(), ...) base::load(nearby(file), envir)
-stand_ins$source <- function(file, ...) base::source(nearby(file), ...)
 stand_ins$library <- stand_ins$require <- function(package, ..., character.only = FALSE) {
   name <- if (character.only) package else as.character(substitute(package))
   found <- suppressWarnings(suppressMessages(base::require(name, character.only = TRUE, quietly = TRUE)))
@@ -53,14 +58,22 @@ calls_to <- function(code, heads) {
   if (is.call(code) && head_of(code) != "function") unlist(lapply(parts_of(code), calls_to, heads))
 }
 
+# Braces round part of a script only let an editor run it in one go.
+unbraced <- function(code) {
+  if (head_of(code) == "{") unlist(lapply(as.list(code)[-1], unbraced), recursive = FALSE) else list(code)
+}
+
 # A script's statements with their places, and those of the files that it sources in their stead.
 statements_of <- function(path, parents = character()) {
   code <- tryCatch(parse(path, keep.source = TRUE, encoding = "UTF-8"), error = function(error) {
     give_up("build-error", "The script is not valid R.", conditionMessage(error))
   })
+  lines <- lapply(attr(code, "srcref"), `[`, 1)
+  lines <- rep(lines, vapply(code, function(statement) length(unbraced(statement)), 0L))
+  code <- unlist(lapply(code, unbraced), recursive = FALSE)
   expand <- function(i) {
     sourcing <- calls_to(code[[i]], "source")
-    place <- sprintf("line %d of %s", attr(code, "srcref")[[i]][1], basename(path))
+    place <- sprintf("line %d of %s", lines[[i]], basename(path))
     if (length(sourcing) == 0) return(list(list(code = code[[i]], place = place)))
     unlist(lapply(sourcing, sourced, constants_before(code, i), c(parents, normalizePath(path))), recursive = FALSE)
   }

@@ -49,12 +49,37 @@ impl Call<'_> {
         scratch: &Scratch,
         limit: Duration,
     ) -> Result<Option<Vec<Game>>, Setback> {
-        let driver = scratch.private().join("driver.R");
-        fs::write(&driver, DRIVER)?;
+        fs::write(scratch.private().join("driver.R"), DRIVER)?;
         fs::write(scratch.private().join("setback"), "")?;
-        let mut words = vec![rscript()?, "--vanilla".into(), driver.into(), scratch.private().into()];
-        words.push(argument(script.name.file_name().unwrap_or_default()));
-        words.push(self.function.into());
+        let ran = scratch.run(&self.words(script, scratch, limit)?, "", &scratch.beside(script), limit)?;
+        let games = self.games(scratch);
+        // On a busy machine the driver may misjudge how many games there is time for.
+        if ran.end == End::TimedOut && !games.is_empty() {
+            return Ok(Some(games));
+        }
+        let report = opening(&scratch.private().join("setback"));
+        let mut report = report.splitn(3, '\n');
+        let status = match report.next().filter(|_| ran.end != End::Interrupted) {
+            Some("absent") => return Ok(None),
+            Some("build-error") => Status::BuildError,
+            Some("crashed") => Status::Crashed,
+            Some("inconclusive") => Status::Inconclusive,
+            _ => {
+                let quit = || {
+                    Setback::new(Status::Crashed, format!("{} ended R before it returned.", self.function))
+                };
+                return ran.failure().or_else(|| games.is_empty().then(quit)).map_or(Ok(Some(games)), Err);
+            }
+        };
+        Err(Setback::new(status, report.next().unwrap_or_default())
+            .showing(first_lines(report.next().unwrap_or_default())))
+    }
+
+    /// The command line that `driver.R` describes.
+    fn words(&self, script: &File, scratch: &Scratch, limit: Duration) -> Result<Vec<OsString>, Setback> {
+        let folder = scratch.private();
+        let mut words = vec![rscript()?, "--vanilla".into(), folder.join("driver.R").into(), folder.into()];
+        words.extend([argument(script.name.file_name().unwrap_or_default()), self.function.into()]);
         // R's seeds have 31 bits.
         let numbers = [self.rolls, self.sides.into(), self.games, self.seed % (1 << 30)];
         words.extend(numbers.map(|number| number.to_string().into()));
@@ -64,34 +89,16 @@ impl Call<'_> {
                 self.rents.iter().map(|(square, rent)| (square.to_string(), rent.to_string())).unzip();
             words.extend([squares, rents].map(|list| OsString::from(list.join(","))));
         }
-        let ran = scratch.run(&words, "", &scratch.beside(script), limit)?;
-
-        let report = opening(&scratch.private().join("setback"));
-        let mut report = report.splitn(3, '\n');
-        let status = match report.next().filter(|_| ran.end != End::Interrupted) {
-            Some("absent") => return Ok(None),
-            Some("build-error") => Status::BuildError,
-            Some("crashed") => Status::Crashed,
-            Some("inconclusive") => Status::Inconclusive,
-            _ => return ran.succeeded().and_then(|_| self.games(scratch)).map(Some),
-        };
-        Err(Setback::new(status, report.next().unwrap_or_default())
-            .showing(first_lines(report.next().unwrap_or_default())))
+        Ok(words)
     }
 
-    fn games(&self, scratch: &Scratch) -> Result<Vec<Game>, Setback> {
+    /// The games that were written in full.
+    fn games(&self, scratch: &Scratch) -> Vec<Game> {
         let game = |number: u64| {
             let rolls = opening(&scratch.private().join(format!("rolls-{number}"))).trim().parse().ok()?;
             let path = scratch.private().join(format!("game-{number}"));
             is_plain_file(&path).then_some(Game { rolls, path })
         };
-        let games: Vec<Game> = (1..=self.games).map_while(game).collect();
-        if games.is_empty() {
-            return Err(Setback::new(
-                Status::Crashed,
-                format!("{} ended R before it returned.", self.function),
-            ));
-        }
-        Ok(games)
+        (1..=self.games).map_while(game).collect()
     }
 }

@@ -38,6 +38,8 @@ fn only_what_the_function_depends_on_is_run() {
          simulate_monopoly <- function(n, d) top + state$k + do.call('one', list()); one <- function() state$j",
         "pacman::p_load(tools, absent); load('absent.RData'); board <- list(at = 41); attach(board)
          simulate_monopoly <- function(n, d) at + nchar(file_ext('a.R'))",
+        "{ rents <- read.table('C:/me/rents.csv', header = TRUE); {}
+         simulate_monopoly <- function(n, d) 40 + rents$rent; HEAVY }",
         // Classes.
         "Die <- setRefClass('Die', fields = list(v = 'numeric'), methods = list(add = function() v <<- v + step))
          step <- 40; die <- Die$new(v = 0); die$add()

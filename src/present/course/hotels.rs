@@ -45,7 +45,7 @@ pub(super) fn one_game(report: &mut Report, course: &Course) {
             Column::new("meaning", "Meaning", earnings.iter().map(|earnings| earnings.salary.meaning()))
                 .people_only(),
         )
-        .column(Column::new("exact_mean", "Reference", references).style(Style::Money));
+        .column(Column::new("exact_mean", "Reference mean", references).style(Style::Money));
     let ranges: Vec<Range> = earnings.iter().map(|earnings| earnings.one_game).collect();
     report
         .paragraph(format!(
@@ -65,7 +65,7 @@ pub(super) fn colors(report: &mut Report, course: &Course) {
     let order = ranked(exact);
     let [most, least] = [order[0], order[order.len() - 1]];
     let mut sentences = format!(
-        "Over {MONEY_ROLLS} rolls, {} is the most effective colour: its payer's money changes by {} on average. {} is \
+        "Over {MONEY_ROLLS} rolls, {} is the most effective colour: its payer's money changes by {} on average, by the reference. {} is \
          the least, at {}.{}",
         colors[most].name,
         dollars(exact[most].mean),
@@ -76,7 +76,7 @@ pub(super) fn colors(report: &mut Report, course: &Course) {
     let returns: Vec<f64> = returns(colors, exact).into_iter().map(|each| each.unwrap_or(f64::NAN)).collect();
     if let [best] = largest(&returns, 1)[..] {
         sentences += &format!(
-            " For its cost, {} earns the most: {:.2} times as much.",
+            " For its cost, {} earns the most: {:.2} times what it costs.",
             colors[best].name, returns[best]
         );
     }
@@ -118,7 +118,7 @@ fn other_salaries(report: &mut Report, course: &Course) {
         format!("by {} under {}", dollars(shift), other.salary.name())
     };
     report.paragraph(format!(
-        "Another salary rule moves every colour's total alike: {}. The ranges cover the readings of question 2.",
+        "Another salary rule moves every colour's total alike: {}. Each range covers the readings of question 2.",
         listed(others.iter().map(shift), "and")
     ));
     if let [one, other] = others[..] {
@@ -155,14 +155,16 @@ fn add_season(report: &mut Report, Course { properties, .. }: &Course, season: &
     let order = largest(&rates, rates.len());
     let rated = |color: usize| format!("{} ({})", colors[color].name, percent(1)(rates[color]));
     let table = results.standings(&format!("standings_n{rolls}"), &format!("Standings, n = {rolls}"), "Ref.");
+    let (won, first) = (compared.simulated.win_rates(), results.order()[0]);
+    let leaders = (0..colors.len()).filter(|&color| won[color] == won[first]);
     let ends: Vec<_> = ranges.iter().map(|range| (range.low, range.high)).collect();
     report
         .paragraph(format!(
-            "At {rolls} rolls each, the best chance is that of {} and the worst that of {}. These \
-             duels put {} first.{}",
+            "At {rolls} rolls each, the best chance is that of {} and the worst that of {}. In these \
+             duels, {} won the most.{}",
             rated(order[0]),
             rated(order[order.len() - 1]),
-            colors[results.order()[0]].name,
+            listed(leaders.map(|color| &colors[color].name), "and"),
             rivals(colors, ranges, order[0])
         ))
         .side_by_side(

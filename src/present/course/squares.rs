@@ -6,7 +6,7 @@ use crate::model::{BackThree, Choice, DeckRule};
 use crate::present::monopoly::{path_table, squares};
 use crate::present::outcomes::Outcomes;
 use crate::report::{Chart, Column, Estimates, Report, Style, Table};
-use crate::study::course::{Course, Dice, GAMES, LONG_ROLLS, REFERENCE_GAMES};
+use crate::study::course::{Course, Dice, GAMES, LONG_ROLLS, REFERENCE_GAMES, Reading};
 
 pub(super) fn one_game(report: &mut Report, Course { game, path, .. }: &Course) {
     let (rolls, positions) = (path.len() - 1, path.len());
@@ -51,7 +51,8 @@ pub(super) fn long_run(report: &mut Report, course: &Course) {
         .side_by_side(top_of_six, top_of_four)
         .chart(panels(course))
         .table(shares(six, "squares_d6", "Every square, d = 6", every_square()).folded(2))
-        .table(readings(course));
+        .table(readings(course))
+        .bullets(six.readings.iter().map(|reading| format!("{}: {}", named(reading).0, named(reading).1)));
     for dice in &course.dice[..3] {
         report.table(
             shares(dice, &format!("squares_d{}", dice.games.game.sides), "", every_square()).data_only(),
@@ -90,12 +91,17 @@ fn panels(course: &Course) -> Chart {
         .axes("Square", "Probability (%)")
 }
 
+/// The rule that sets a reading apart, and what it means.
+fn named(Reading { game, .. }: &Reading) -> (String, &'static str) {
+    match game.back_three {
+        BackThree::Draws => (format!("doubles {}", game.doubles().name()), game.doubles().meaning()),
+        rule => (format!("back-three {}", rule.name()), rule.meaning()),
+    }
+}
+
 /// Jail is the square that the readings move most.
 fn readings(course: &Course) -> Table {
-    let names = course.dice[0].readings.iter().map(|reading| match reading.game.back_three {
-        BackThree::Draws => format!("doubles {}", reading.game.doubles().name()),
-        rule => format!("back-three {}", rule.name()),
-    });
+    let names = course.dice[0].readings.iter().map(|reading| named(reading).0);
     let mut table = Table::new("readings", "Under each accepted reading")
         .column(Column::new("reading", "Reading", names));
     for dice in asked_for(course) {
@@ -106,7 +112,7 @@ fn readings(course: &Course) -> Table {
         let in_jail = dice.readings.iter().map(|reading| reading.long_run.0[jail]);
         let ranges: Vec<_> = dice.readings.iter().map(|reading| reading.ranges[jail]).collect();
         table = table
-            .column(Column::new(format!("top_three_d{sides}"), format!("Top, d={sides}"), tops))
+            .column(Column::new(format!("top_three_d{sides}"), format!("Top three, d = {sides}"), tops))
             .column(Column::new(format!("jail_d{sides}"), "Jail", in_jail).style(Style::Percent(3)));
         table = with_ranges(table, &format!("range_d{sides}"), "Range", &ranges, percent(2));
     }

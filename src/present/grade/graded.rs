@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use crate::compare::tails::least_of;
 use crate::diagnose::Judgement;
 use crate::model::prose::listed;
 use crate::model::{Finding, Status, Undetectable, Verdict};
@@ -48,6 +49,15 @@ impl Graded {
         Self { name: name.into(), alpha, ..Self::default() }
     }
 
+    /// Adds departures from the format, each once.
+    pub(crate) fn depart(&mut self, departures: impl IntoIterator<Item = &'static str>) {
+        for how in departures {
+            if !self.departures.contains(&how) {
+                self.departures.push(how);
+            }
+        }
+    }
+
     /// The worst run. Among failures that is the one which names a mistake most surely, and among passes the first.
     pub(super) fn deciding_part(&self) -> Option<&Part> {
         let weight = |part: &Part| {
@@ -71,10 +81,8 @@ impl Graded {
             verdict.summary = format!("{} {}", verdict.summary, setback.summary);
         }
         if self.parts.len() > 1 {
-            let least = self.parts.iter().filter_map(|part| part.judgement.verdict.p_value).reduce(f64::min);
-            // The chance that the least of so many p-values is this small.
-            let among_all = |least: f64| -(self.parts.len() as f64 * (-least).ln_1p()).exp_m1();
-            verdict.p_value = verdict.p_value.and(least).map(among_all);
+            let p_values = self.parts.iter().map(|part| part.judgement.verdict.p_value.unwrap_or(1.0));
+            verdict.p_value = verdict.p_value.map(|_| least_of(p_values));
             if verdict.is_consistent() {
                 let runs = listed(self.parts.iter().map(|part| &part.name), "and");
                 verdict.summary = format!("Every run fits the exact answer: {runs}.");

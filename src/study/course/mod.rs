@@ -7,14 +7,14 @@ mod hotels;
 mod squares;
 
 pub(crate) use hotels::{Earnings, Season};
-pub(crate) use squares::{Dice, JailError};
+pub(crate) use squares::{Dice, JailError, Reading};
 
 use rand::Rng;
 
 use crate::compare::tails::least_of;
 use crate::exact::shuffled::Allowance;
 use crate::model::{BackThree, Choice, DeckRule, Doubles, Monopoly, Properties, Result, Sampling, Verdict};
-use crate::simulate::money::Entry;
+use crate::simulate::money::LedgerEntry;
 use crate::simulate::{Stream, Streams};
 
 /// The rolls in a game that estimates the shares of the squares.
@@ -74,7 +74,7 @@ pub(crate) struct Course {
     pub(crate) dice: Vec<Dice>,
     pub(crate) jail_errors: Vec<JailError>,
     /// One game against the last colour.
-    pub(crate) ledger: Vec<Entry>,
+    pub(crate) ledger: Vec<LedgerEntry>,
     /// Under each salary rule.
     pub(crate) earnings: Vec<Earnings>,
     pub(crate) seasons: Vec<Season>,

@@ -8,13 +8,13 @@ use crate::exact::money::PaidWalk;
 use crate::exact::shuffled::Allowance;
 use crate::model::limits::{PATH_STEPS, within};
 use crate::model::{Color, Jail, Monopoly, Result, Sampling, Verdict};
-use crate::simulate::money::Entry;
+use crate::simulate::money::LedgerEntry;
 use crate::simulate::{self, Streams};
 
 /// The total change in a player's money over a game in which someone else owns one colour.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Total {
+pub struct MoneyTotal {
     /// Its mean.
     pub mean: f64,
     /// Its standard deviation from game to game. A single simulated game has none, and gives NaN.
@@ -28,9 +28,9 @@ pub struct Total {
 #[non_exhaustive]
 pub struct MoneyComparison {
     /// What theory gives.
-    pub exact: Vec<Total>,
+    pub exact: Vec<MoneyTotal>,
     /// What the games gave.
-    pub simulated: Vec<Total>,
+    pub simulated: Vec<MoneyTotal>,
     /// True where the decks are shuffled anew, so that no exact answer exists. `exact` is then for
     /// independent draws, and the verdict allows for that.
     pub is_reference: bool,
@@ -51,15 +51,16 @@ impl Monopoly {
     /// assert_eq!((ledger.len(), on_park_place.change, on_park_place.rent), (1001, -1500, 1500));
     /// # Ok::<(), longrun::Error>(())
     /// ```
-    pub fn ledger(&self, color: &Color, rolls: u64, seed: u64) -> Result<Vec<Entry>> {
+    pub fn ledger(&self, color: &Color, rolls: u64, seed: u64) -> Result<Vec<LedgerEntry>> {
         within("the number of steps in a path", rolls, PATH_STEPS)?;
         self.check_money(std::slice::from_ref(color), rolls)?;
         let (game, mut stream) = (self.dealt(seed), Streams::new(seed).fresh());
         let entries = simulate::money::entries(&game, color, &mut stream).take(rolls as usize);
-        Ok(std::iter::once(Entry::default()).chain(entries).collect())
+        Ok(std::iter::once(LedgerEntry::default()).chain(entries).collect())
     }
 
-    /// For each colour, the exact total over up to 1e9 rolls. Cycled decks need an order.
+    /// For each colour, the exact total over up to 1e9 rolls. Cycled decks need an order, and
+    /// reshuffled ones have no exact answer.
     ///
     /// ```
     /// let properties = longrun::Properties::default();
@@ -67,23 +68,33 @@ impl Monopoly {
     /// assert_eq!((totals[7].mean.round(), totals[7].sd.round()), (-6164.0, 3328.0));
     /// # Ok::<(), longrun::Error>(())
     /// ```
-    pub fn money(&self, colors: &[Color], rolls: u64) -> Result<Vec<Total>> {
+    pub fn money(&self, colors: &[Color], rolls: u64) -> Result<Vec<MoneyTotal>> {
         self.check_money(colors, rolls)?;
         self.require_exact_answer()?;
         let walk = PaidWalk::of(self);
         let total = |color| {
             let moments = walk.moments(color, 1, rolls)?;
-            Ok(Total { mean: moments.mean, sd: moments.variance.sqrt(), rent: moments.rent })
+            Ok(MoneyTotal { mean: moments.mean, sd: moments.variance.sqrt(), rent: moments.rent })
         };
         colors.par_iter().map(total).collect()
     }
 
     /// For each colour, the total in simulated games with fresh decks. All the colours see the same games.
-    pub fn simulate_money(&self, colors: &[Color], sampling: &Sampling) -> Result<Vec<Total>> {
+    ///
+    /// ```
+    /// use longrun::{Color, DeckRule, Monopoly, Sampling};
+    ///
+    /// let blue = Color::new("Blue", [(37, 1500), (39, 2000)], 2000)?;
+    /// let games = Sampling::new(100)?.with_runs(1_000)?.with_seed(7);
+    /// let total = Monopoly::default().with_decks(DeckRule::Cycled).simulate_money(&[blue], &games)?[0];
+    /// assert!((-6_600.0..-5_700.0).contains(&total.mean));
+    /// # Ok::<(), longrun::Error>(())
+    /// ```
+    pub fn simulate_money(&self, colors: &[Color], sampling: &Sampling) -> Result<Vec<MoneyTotal>> {
         self.check_money(colors, sampling.samples)?;
         let sums = simulate::money::simulate(self, colors, sampling).into_iter();
         Ok(sums
-            .map(|sums| Total {
+            .map(|sums| MoneyTotal {
                 mean: sums.mean(),
                 sd: sums.sd().unwrap_or(f64::NAN),
                 rent: sums.mean_rent(),
@@ -113,7 +124,12 @@ impl Monopoly {
     }
 
     /// Where a correct simulator's mean total falls.
-    pub(crate) fn expected_mean(&self, color: &Color, exact: &Total, sampling: &Sampling) -> ExpectedSum {
+    pub(crate) fn expected_mean(
+        &self,
+        color: &Color,
+        exact: &MoneyTotal,
+        sampling: &Sampling,
+    ) -> ExpectedSum {
         let (lap, games) = (self.stakes_of_a_lap(color), sampling.runs as f64);
         let (bias, shuffle_sd) = Allowance::of(self, sampling.samples).money(lap);
         ExpectedSum {

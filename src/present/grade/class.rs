@@ -1,0 +1,154 @@
+//! The report on a whole class.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use super::graded::{is_fault, severity};
+use super::student::{departures, finding_ids, findings_cell, notes};
+use super::{Graded, GradedClass};
+use crate::model::prose::{counted, listed};
+use crate::model::{Status, Verdict};
+use crate::report::{Chart, Column, Estimates, Fact, Report, Style, Table};
+
+/// The whole class, worst first. `command` gives what repeats a student's verdict.
+pub(crate) fn class(
+    title: String,
+    class: &GradedClass,
+    seed: Option<u64>,
+    command: impl Fn(&Graded) -> Option<String>,
+) -> Report {
+    let mut students: Vec<(&Graded, Verdict)> =
+        class.students.iter().map(|one| (one, one.verdict())).collect();
+    students.sort_by(|(one, ours), (other, theirs)| {
+        let p_value = |verdict: &Verdict| verdict.p_value.filter(|_| !verdict.is_consistent()).unwrap_or(0.0);
+        (severity(theirs.status).cmp(&severity(ours.status)))
+            .then(p_value(ours).total_cmp(&p_value(theirs)))
+            .then(one.name.cmp(&other.name))
+    });
+    let each = class.alpha / students.len() as f64;
+    let mut report = Report::new(title);
+    report
+        .fact(Fact::new("students", "Students", students.len()))
+        .fact(
+            Fact::new("alpha", "False-alarm rate", class.alpha)
+                .worded(format!("{} for the whole class", class.alpha)),
+        )
+        .fact(Fact::data("student_alpha", each))
+        .fact(seed.map(|seed| Fact::new("seed", "Seed", seed.to_string())))
+        .table(submissions(&students));
+    add_mistakes(&mut report, &students);
+    let unexplained =
+        students.iter().filter(|(_, verdict)| !verdict.is_consistent() && verdict.findings.is_empty());
+    add_reasons(&mut report, unexplained);
+    add_ignored(&mut report, class);
+    for (graded, verdict) in &students {
+        let details = [graded.lines.clone()].into_iter().chain(notes(graded)).chain(command(graded));
+        report.case(
+            &graded.name,
+            verdict.clone(),
+            details.filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n"),
+        );
+    }
+    report.verdict(overall(&students));
+    report
+}
+
+fn submissions(students: &[(&Graded, Verdict)]) -> Table {
+    let (graded, verdicts) = (|| students.iter().map(|one| one.0), || students.iter().map(|one| &one.1));
+    let first_ids = verdicts().map(|verdict| verdict.findings.first().map(|finding| finding.id));
+    let findings = |separator| verdicts().map(move |verdict| findings_cell(verdict, separator));
+    let counts = graded()
+        .map(|one| (!one.departures.is_empty()).then(|| counted(one.departures.len() as u64, "departure")));
+    Table::new("submissions", "")
+        .column(Column::new("name", "Student", graded().map(|one| one.name.clone())))
+        .column(Column::new("status", "Status", verdicts().map(|verdict| verdict.status)))
+        .column(Column::new("finding", "", first_ids).data_only())
+        .column(Column::new("", "Finding", findings(", ")).people_only())
+        .column(Column::new("p_value", "p", verdicts().map(|verdict| verdict.p_value)).style(Style::PValue))
+        .column(
+            graded()
+                .any(|one| !one.departures.is_empty())
+                .then(|| Column::new("", "Format", counts).people_only()),
+        )
+        .column(Column::new("findings", "", findings(" ")).data_only())
+        .column(Column::new("summary", "", verdicts().map(|verdict| verdict.summary.clone())).data_only())
+        .column(Column::new("format", "", graded().map(departures)).data_only())
+        .column(Column::new("file", "", graded().map(|one| one.file.clone())).data_only())
+        .uncut()
+}
+
+fn add_mistakes(report: &mut Report, students: &[(&Graded, Verdict)]) {
+    let mut counts: BTreeMap<String, u64> = BTreeMap::new();
+    for id in students.iter().flat_map(|(_, verdict)| causes(verdict)) {
+        *counts.entry(id.into()).or_default() += 1;
+    }
+    let mut counts: Vec<(String, u64)> = counts.into_iter().collect();
+    counts.sort_by_key(|&(_, count)| Reverse(count));
+    let (ids, counts): (Vec<String>, Vec<u64>) = counts.into_iter().unzip();
+    let table = Table::new("mistakes", "The commonest mistakes")
+        .column(Column::new("finding", "Mistake", ids.iter().cloned()))
+        .column(Column::new("students", "Students", &counts));
+    if ids.is_empty() {
+        report.table(table.data_only());
+    } else {
+        let students: Vec<f64> = counts.iter().map(|&count| count as f64).collect();
+        report.side_by_side(
+            table,
+            Chart::bars("Students with each mistake", Estimates::of(ids).estimate("", students))
+                .axes("Students", "Mistake"),
+        );
+    }
+}
+
+/// An impossible outcome or move is only a symptom, where its cause was found.
+fn causes(verdict: &Verdict) -> Vec<&'static str> {
+    let (symptoms, causes): (Vec<_>, Vec<_>) =
+        finding_ids(verdict).into_iter().partition(|id| id.starts_with("impossible"));
+    if causes.is_empty() { symptoms } else { causes }
+}
+
+/// Says why, where a status has no finding to explain it. Students with one reason share a line.
+fn add_reasons<'a>(report: &mut Report, students: impl Iterator<Item = &'a (&'a Graded, Verdict)>) {
+    let mut reasons: Vec<(&str, Vec<&str>)> = Vec::new();
+    for (graded, verdict) in students {
+        match reasons.iter_mut().find(|(reason, _)| *reason == verdict.summary) {
+            Some((_, names)) => names.push(&graded.name),
+            None => reasons.push((&verdict.summary, vec![&graded.name])),
+        }
+    }
+    if !reasons.is_empty() {
+        report
+            .heading("Why")
+            .bullets(reasons.iter().map(|(reason, names)| format!("{}: {reason}", some_of(names))));
+    }
+}
+
+fn add_ignored(report: &mut Report, class: &GradedClass) {
+    let own = |one: &Graded| -> Vec<String> {
+        one.ignored.iter().map(|file| format!("{}/{file}", one.name)).collect()
+    };
+    let mut files: Vec<String> =
+        class.ignored.iter().cloned().chain(class.students.iter().flat_map(own)).collect();
+    files.sort();
+    if !files.is_empty() {
+        report.note(format!("Ignored: {}.", some_of(&files)));
+    }
+    report.table(Table::new("ignored", "").column(Column::new("file", "", files)).data_only());
+}
+
+fn some_of(names: &[impl ToString]) -> String {
+    const MOST: usize = 12;
+    let more = (names.len() > MOST).then(|| format!("{} more", names.len() - MOST));
+    listed(names.iter().take(MOST).map(ToString::to_string).chain(more), "and")
+}
+
+fn overall(students: &[(&Graded, Verdict)]) -> Verdict {
+    let groups = students.chunk_by(|one, other| one.1.status == other.1.status).rev();
+    let counts = listed(groups.map(|group| format!("{} {}", group.len(), group[0].1.status)), "and");
+    let status = match students.first().map(|(_, worst)| worst.status) {
+        Some(worst) if is_fault(worst) => Status::Inconsistent,
+        Some(Status::Consistent) => Status::Consistent,
+        _ => Status::Inconclusive,
+    };
+    Verdict::new(status, format!("Of {}: {counts}.", counted(students.len() as u64, "student")))
+}
