@@ -14,7 +14,7 @@ use super::{LaneRng, RunSums, Stream, Streams, in_batches};
 use crate::model::{Chain, Sampling, Tally};
 
 /// Steps for each lane between refills of the random words.
-const STRIDE: usize = 128;
+const STRIDE: usize = 256;
 
 /// The `steps + 1` states of one path, from the chain's start.
 pub(crate) fn path(chain: &Chain, steps: usize, stream: &mut Stream) -> Vec<usize> {
@@ -72,7 +72,8 @@ impl Walk for Sampler {
 /// Random words for several lanes, made many at a time.
 struct Words {
     lane_rng: LaneRng,
-    buffer: [[u64; LANES]; STRIDE],
+    /// Each row serves two steps.
+    buffer: [[u64; LANES]; STRIDE / 2],
     /// Settles the rare draws that one word leaves open.
     spare: Stream,
 }
@@ -82,13 +83,15 @@ impl Words {
         let lane_rng = LaneRng::split_from(stream);
         let spare = stream.clone();
         stream.jump();
-        Self { lane_rng, buffer: [[0; LANES]; STRIDE], spare }
+        Self { lane_rng, buffer: [[0; LANES]; STRIDE / 2], spare }
     }
 
     /// The words for so many steps, at most [`STRIDE`], and the spare stream.
-    fn take(&mut self, steps: usize) -> (&[[u64; LANES]], &mut Stream) {
-        self.lane_rng.fill(self.buffer[..steps].as_flattened_mut());
-        (&self.buffer[..steps], &mut self.spare)
+    fn take(&mut self, steps: usize) -> (&[[u32; LANES]], &mut Stream) {
+        self.lane_rng.fill(self.buffer[..steps.div_ceil(2)].as_flattened_mut());
+        let words: &mut [[u32; LANES]] = &mut bytemuck::cast_slice_mut(&mut self.buffer)[..steps];
+        words.as_flattened_mut().iter_mut().for_each(|word| *word = u32::from_le(*word));
+        (words, &mut self.spare)
     }
 }
 
@@ -111,7 +114,7 @@ impl<'a> Lanes<'a> {
         let mut states = [start; LANES];
         for done in (0..steps).step_by(STRIDE) {
             let (words, spare) = self.words.take((steps - done).min(STRIDE as u64) as usize);
-            states = follow(self.sampler, states, words, spare, &mut self.visits);
+            states = self.sampler.follow(states, words, spare, &mut self.visits);
         }
         states
     }
@@ -119,23 +122,6 @@ impl<'a> Lanes<'a> {
     fn counts(&self, lane: usize) -> impl Iterator<Item = u64> {
         self.visits.iter().map(move |visits| visits[lane])
     }
-}
-
-/// The inner loop.
-fn follow(
-    sampler: &Sampler,
-    mut states: [u32; LANES],
-    words: &[[u64; LANES]],
-    spare: &mut Stream,
-    visits: &mut [[u64; LANES]],
-) -> [u32; LANES] {
-    for words in words {
-        for lane in 0..LANES {
-            states[lane] = sampler.draw(states[lane], u64::from_le(words[lane]), spare).to;
-            visits[states[lane] as usize][lane] += 1;
-        }
-    }
-    states
 }
 
 #[cfg(test)]
@@ -147,13 +133,17 @@ mod tests {
     }
 
     #[test]
-    fn each_fast_lane_is_the_plain_walk_on_its_own_stream() {
-        let (sampler, mut stream) = (Sampler::new(&oz()), Streams::new(5).fresh());
-        for (end, tally) in sampler.race(&1, 1_001, &mut stream.clone()) {
-            let (mut own, mut state, mut plain) = (stream.clone(), 1, Tally::empty(3));
-            (0..1_001).for_each(|_| plain.0[sampler.step(&mut state, &mut own).unwrap()] += 1);
-            assert_eq!((end, tally), (state, plain));
-            stream.jump();
+    fn each_fast_lane_is_the_plain_walk_on_its_own_words() {
+        let (sampler, stream, steps) = (Sampler::new(&oz()), Streams::new(5).fresh(), 4 * STRIDE - 23);
+        let mut source = Words::split_from(&mut stream.clone());
+        let words: Vec<[u32; LANES]> = (0..4).flat_map(|_| source.take(STRIDE).0.to_vec()).collect();
+        for (lane, fast) in sampler.race(&1, steps as u64, &mut stream.clone()).into_iter().enumerate() {
+            let (mut state, mut plain) = (1, Tally::empty(3));
+            for words in &words[..steps] {
+                state = sampler.draw(state, words[lane], &mut source.spare).to;
+                plain.0[state as usize] += 1;
+            }
+            assert_eq!(fast, (state, plain));
         }
     }
 

@@ -117,7 +117,7 @@ impl Runs<'_> {
                         sums[1].add(run.reward);
                         (*run, *left) = (fresh, *left - 1);
                     } else {
-                        let draw = sampler.draw(run.state, u64::from_le(word), spare);
+                        let draw = sampler.draw(run.state, word, spare);
                         let reward = run.reward + rewards.get(draw.place).unwrap_or(&0.0);
                         *run = Run { state: draw.to, steps: run.steps + 1, reward };
                     }

@@ -1,7 +1,7 @@
 //! Draws a successor in the same time however long its row is, by Walker's alias method.
 //!
 //! A row is spread over a power of two of equally likely slots, each shared by two successors. The
-//! high half of a random word picks the slot, and the low half picks the side. Where 32 bits cannot
+//! low bits of a 32-bit word pick the slot, and the high bits pick the side. Where those cannot
 //! tell, more are drawn, so a probability of 1e-17 or 1e-300 keeps its true size.
 
 use std::hint::select_unpredictable;
@@ -11,13 +11,13 @@ use rand::Rng;
 use crate::model::Chain;
 use crate::simulate::Stream;
 
-/// How many values the half of a word has.
-const HALF_WORDS: f64 = (1u64 << 32) as f64;
+/// How many values a word has.
+const WORDS: f64 = (1u64 << 32) as f64;
 
 pub(super) struct Sampler {
     rows: Vec<Row>,
     slots: Vec<Slot>,
-    /// For each slot, the chance of its first side when the low half equals its threshold.
+    /// For each slot, the chance of its first side when the word equals its threshold.
     remainders: Vec<f64>,
 }
 
@@ -30,7 +30,7 @@ struct Row {
 
 #[derive(Clone, Copy)]
 struct Slot {
-    /// Below this the first side is taken, and above it the second.
+    /// Below this the first side is taken, and above it the second. Its low bits are those that pick the slot.
     threshold: u32,
     sides: [u32; 2],
 }
@@ -54,30 +54,31 @@ impl Sampler {
                 if load < 1.0 { light.push((to, load)) } else { heavy.push((to, load)) }
             }
             sampler.rows.push(Row { first_slot: sampler.slots.len() as u32, mask: size as u32 - 1 });
-            sampler.pour(&mut light, &mut heavy);
+            sampler.pour(size, &mut light, &mut heavy);
         }
         sampler
     }
 
     /// Tops up each light successor's slot from a heavy one (Vose). Only loads of 1 or more are ever
     /// subtracted from, so a small probability keeps every digit.
-    fn pour(&mut self, light: &mut Vec<(u32, f64)>, heavy: &mut Vec<(u32, f64)>) {
+    fn pour(&mut self, size: usize, light: &mut Vec<(u32, f64)>, heavy: &mut Vec<(u32, f64)>) {
         while let Some((donor, mut surplus)) = heavy.pop() {
             while surplus >= 1.0
                 && let Some((to, load)) = light.pop()
             {
-                self.add_slot([to, donor], load);
+                self.add_slot(size, [to, donor], load);
                 surplus -= 1.0 - load;
             }
-            if surplus < 1.0 { light.push((donor, surplus)) } else { self.add_slot([donor; 2], 0.0) }
+            if surplus < 1.0 { light.push((donor, surplus)) } else { self.add_slot(size, [donor; 2], 0.0) }
         }
         // What is left is within rounding of a whole slot.
-        light.drain(..).for_each(|(to, _)| self.add_slot([to; 2], 0.0));
+        light.drain(..).for_each(|(to, _)| self.add_slot(size, [to; 2], 0.0));
     }
 
-    fn add_slot(&mut self, sides: [u32; 2], first_chance: f64) {
-        let scaled = first_chance * HALF_WORDS;
-        self.slots.push(Slot { threshold: scaled as u32, sides });
+    fn add_slot(&mut self, size: usize, sides: [u32; 2], first_chance: f64) {
+        let low_bits = self.slots.len() as u32 - self.rows[self.rows.len() - 1].first_slot;
+        let scaled = first_chance * (WORDS / size as f64);
+        self.slots.push(Slot { threshold: scaled as u32 * size as u32 + low_bits, sides });
         self.remainders.push(scaled.fract());
     }
 
@@ -86,20 +87,44 @@ impl Sampler {
     }
 
     pub(super) fn next(&self, state: u32, stream: &mut Stream) -> u32 {
-        self.draw(state, stream.next_u64(), stream).to
+        self.draw(state, stream.next_u32(), stream).to
     }
 
-    /// The step that a random word picks. Once in 2^32 it needs more bits, from `spare`.
+    /// The step that a random word picks. Very rarely it needs more bits, from `spare`.
     #[inline(always)]
-    pub(super) fn draw(&self, state: u32, word: u64, spare: &mut Stream) -> Draw {
+    pub(super) fn draw(&self, state: u32, word: u32, spare: &mut Stream) -> Draw {
         let row = self.rows[state as usize];
-        let index = (row.first_slot + ((word >> 32) as u32 & row.mask)) as usize;
+        let index = (row.first_slot + (word & row.mask)) as usize;
         let Slot { threshold, sides: [first, second] } = self.slots[index];
-        if word as u32 == threshold {
+        if word == threshold {
             return self.settle_tie(index, spare);
         }
-        let is_second = word as u32 > threshold;
+        let is_second = word > threshold;
         Draw { to: select_unpredictable(is_second, second, first), place: 2 * index + usize::from(is_second) }
+    }
+
+    /// Takes a step in each lane for each set of words, and counts where it lands.
+    pub(super) fn follow<const LANES: usize>(
+        &self,
+        mut states: [u32; LANES],
+        words: &[[u32; LANES]],
+        spare: &mut Stream,
+        visits: &mut [[u64; LANES]],
+    ) -> [u32; LANES] {
+        // A state is counted a step late, as it is left. A store to an address that is still being looked up
+        // would hold up the loads of the other lanes.
+        let (visits, starts) = (&mut visits[..self.rows.len()], states);
+        for words in words {
+            for lane in 0..LANES {
+                visits[states[lane] as usize][lane] += 1;
+                states[lane] = self.draw(states[lane], words[lane], spare).to;
+            }
+        }
+        for lane in 0..LANES {
+            visits[states[lane] as usize][lane] += 1;
+            visits[starts[lane] as usize][lane] -= 1;
+        }
+        states
     }
 
     #[cold]
@@ -122,7 +147,7 @@ impl Sampler {
 /// True with exactly this chance: compares it with a random number, 32 bits at a time.
 fn happens(mut chance: f64, mut bits: impl FnMut() -> u32) -> bool {
     while chance > 0.0 {
-        let (scaled, drawn) = (chance * HALF_WORDS, bits());
+        let (scaled, drawn) = (chance * WORDS, bits());
         if drawn != scaled as u32 {
             return drawn < scaled as u32;
         }
@@ -149,7 +174,7 @@ mod tests {
             let (sampler, mut sampled) = (Sampler::new(&chain), vec![0.0; length]);
             let slots = length.next_power_of_two();
             for (slot, remainder) in sampler.slots.iter().zip(&sampler.remainders).take(slots) {
-                let first = (f64::from(slot.threshold) + remainder) / HALF_WORDS;
+                let first = (f64::from(slot.threshold / slots as u32) + remainder) * slots as f64 / WORDS;
                 sampled[slot.sides[0] as usize] += first / slots as f64;
                 sampled[slot.sides[1] as usize] += (1.0 - first) / slots as f64;
             }
