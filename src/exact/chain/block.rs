@@ -105,34 +105,61 @@ impl<P: Number> Block<P> {
     }
 
     pub(super) fn of_class(chain: &Chain<P>, classes: &Classes, class: usize) -> Self {
-        Self::cut(chain, classes.members(class), |state| classes.place_in(class, state))
+        let members = classes.members(class);
+        if !classes.is_closed(class) {
+            return Self::cut(chain, members, |state| {
+                (classes.of(state) == class).then(|| classes.place(state))
+            });
+        }
+        let mut block = Self::copied(chain, members);
+        if members.len() < chain.states() {
+            block.targets.iter_mut().for_each(|to| *to = classes.place(*to as usize));
+        }
+        block
+    }
+
+    /// The rows of a closed class, still in the chain's numbering. No move needs a look, so whole runs of
+    /// rows are copied at once.
+    fn copied(chain: &Chain<P>, members: &[u32]) -> Self {
+        let room = members.iter().map(|&state| chain.span(state as usize).len()).sum();
+        let (mut targets, mut rates) = (Vec::with_capacity(room), Vec::with_capacity(room));
+        let mut copy = |entries: Range<usize>| {
+            targets.extend_from_slice(&chain.successors[entries.clone()]);
+            rates.extend_from_slice(&chain.probabilities[entries]);
+        };
+        let (mut row_starts, mut kept, mut run) = (Vec::with_capacity(members.len() + 1), 0, 0..0);
+        for state in members.iter().map(|&state| state as usize) {
+            row_starts.push(kept);
+            let row = chain.span(state);
+            if run.end != row.start {
+                copy(std::mem::replace(&mut run, row.clone()));
+            }
+            (run.end, kept) = (row.end, kept + row.len());
+            if let Some(stay) = chain.transition(state, state) {
+                copy(run.start..stay);
+                (run.start, kept) = (stay + 1, kept - 1);
+            }
+        }
+        copy(run);
+        row_starts.push(kept);
+        Self { row_starts, targets, rates, exits: vec![P::zero(); members.len()] }
     }
 
     /// Opens a closed block at one state: reaching it now counts as leaving. Returns the chances of the
-    /// moves out of it.
+    /// moves out of it. Its moves, in and out, stay in the block with a rate of 0.
     ///
     /// The visits that follow from those, with 1 for the state itself, are the visits between two returns
     /// to it, which are in proportion to the stationary distribution.
     pub(super) fn open_at(&mut self, pinned: usize) -> Vec<P> {
         let mut arrivals = vec![P::zero(); self.states()];
-        let (mut kept, mut next) = (0, 0);
-        for from in 0..self.states() {
-            for entry in next..self.row_starts[from + 1] {
-                let to = self.targets[entry] as usize;
-                if from == pinned {
-                    arrivals[to] = self.rates[entry].clone();
-                } else if to == pinned {
-                    self.exits[from] += &self.rates[entry];
-                } else {
-                    self.targets[kept] = to as u32;
-                    self.rates.swap(kept, entry);
-                    kept += 1;
-                }
-            }
-            next = std::mem::replace(&mut self.row_starts[from + 1], kept);
+        for entry in self.span(pinned) {
+            std::mem::swap(&mut arrivals[self.targets[entry] as usize], &mut self.rates[entry]);
         }
-        self.targets.truncate(kept);
-        self.rates.truncate(kept);
+        for from in 0..self.states() {
+            if let Ok(place) = self.targets[self.span(from)].binary_search(&(pinned as u32)) {
+                std::mem::swap(&mut self.exits[from], &mut self.rates[self.row_starts[from] + place]);
+            }
+        }
         (self.exits[pinned], arrivals[pinned]) = (P::one(), P::one());
         arrivals
     }

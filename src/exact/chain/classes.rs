@@ -9,7 +9,7 @@ use crate::model::{Chain, Number};
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Classes {
     class_of: Vec<u32>,
-    /// Where each state is in `members`.
+    /// Where each state stands among the members of its class.
     places: Vec<u32>,
     /// Class `c` is at `starts[c]..starts[c + 1]` in `members`.
     starts: Vec<u32>,
@@ -60,9 +60,8 @@ impl Classes {
         let mut starts = vec![0];
         sizes.iter().for_each(|size| starts.push(starts[starts.len() - 1] + size));
         let mut members = vec![0; states];
-        for (state, (&class, place)) in class_of.iter().zip(&mut places).enumerate() {
-            *place += starts[class as usize];
-            members[*place as usize] = state as u32;
+        for (state, (&class, place)) in class_of.iter().zip(&places).enumerate() {
+            members[(starts[class as usize] + place) as usize] = state as u32;
         }
         let (closed, periods) = (Vec::new(), Vec::new());
         Self { class_of, places, starts, members, closed, periods, downstream_first: numbers }
@@ -114,10 +113,9 @@ impl Classes {
         Some(self.periods[class] as usize).filter(|&period| period > 0)
     }
 
-    /// Where a state stands among the members of `class`, if it is one.
-    pub(super) fn place_in(&self, class: usize, state: usize) -> Option<u32> {
-        let (place, first) = (self.places[state], self.starts[class]);
-        (first..self.starts[class + 1]).contains(&place).then(|| place - first)
+    /// Where a state stands among the members of its class.
+    pub(super) fn place(&self, state: usize) -> u32 {
+        self.places[state]
     }
 
     /// Every class, after all those that it leads to.

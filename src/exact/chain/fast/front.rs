@@ -10,7 +10,7 @@
 
 use std::ops::Range;
 
-use super::weight::{Weight, add_multiple};
+use super::weight::Weight;
 
 /// Up to this many pivots are passed through one at a time.
 const FEW: usize = 8;
@@ -44,13 +44,7 @@ fn pass_through<W: Weight>(rows: &mut [W], pivot_rows: &[W], width: usize, pivot
         return;
     }
     if pivots.len() <= FEW {
-        // One pivot at a time across the rows, since within a row each step waits for the last.
-        for (pivot, pivot_row) in pivots.clone().zip(pivot_rows.chunks_exact(width)) {
-            for row in rows.chunks_exact_mut(width) {
-                let (rate, later) = (row[pivot], pivot + 1..pivots.end);
-                add_multiple(&mut row[later.clone()], rate, &pivot_row[later]);
-            }
-        }
+        pass_among_few(rows, pivot_rows, width, pivots.clone());
     } else {
         let (early, late) = halves(pivots.clone());
         let (early_rows, late_rows) = pivot_rows.split_at(early.len() * width);
@@ -59,6 +53,25 @@ fn pass_through<W: Weight>(rows: &mut [W], pivot_rows: &[W], width: usize, pivot
     }
     if pivots.end < end {
         W::add_product(rows, pivot_rows, width, pivots.clone(), pivots.end..end);
+    }
+}
+
+/// Passes each row's moves to a few pivots on to the later ones among them.
+fn pass_among_few<W: Weight>(rows: &mut [W], pivot_rows: &[W], width: usize, pivots: Range<usize>) {
+    let shares = |pivot: usize| &pivot_rows[pivot * width..][pivots.clone()];
+    let pass = |rates: &mut [W]| {
+        for pivot in 0..rates.len() {
+            for later in pivot + 1..rates.len() {
+                rates[later] = rates[later] + rates[pivot] * shares(pivot)[later];
+            }
+        }
+    };
+    for row in rows.chunks_exact_mut(width) {
+        // At a known length, the loops unroll.
+        match &mut row[pivots.clone()] {
+            rates if rates.len() == FEW => pass(&mut rates[..FEW]),
+            rates => pass(rates),
+        }
     }
 }
 

@@ -7,6 +7,7 @@ use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::super::block::{Block, normalized};
+use super::factors::Unknown;
 use super::sweeps::Sweeps;
 
 /// The greatest bound on the relative error that is accepted.
@@ -26,20 +27,19 @@ const TINY: f64 = 1e-290;
 /// No sweep changes more than the one before, so all further sweeps together change no value by more than
 /// 2k times the last change.
 pub(super) fn stationary(block: &Block<f64>, most_sweeps: f64) -> Option<(Vec<f64>, f64)> {
-    let sweeps = Sweeps::new(block, block);
+    let moving = moving(block);
+    let sweeps = Sweeps::new(block, &moving, Unknown::Visits);
     let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
-    let start = |state| [1.0, 2.0 * random.random::<f64>()].map(|flow| flow / block.moving(state));
-    let mut visits: Vec<[f64; 2]> = (0..block.states()).map(start).collect();
+    let mut flows: Vec<[f64; 2]> = moving.iter().map(|_| [1.0, 2.0 * random.random::<f64>()]).collect();
     let mut pace = Pace::new(most_sweeps);
     let mut agreed_after = None;
     let error = loop {
         let (mut apart, mut change) = (Ratios::NONE, Ratios::NONE);
         let watch = |_, [old, _]: [f64; 2], [new, rival]: [f64; 2]| {
-            let scale = (new + TINY).recip();
-            apart.include((rival + TINY) * scale);
-            change.include((old + TINY) * scale);
+            apart.include(rival + TINY, new + TINY);
+            change.include(old + TINY, new + TINY);
         };
-        sweeps.sweep(&mut visits, |_| [0.0; 2], watch);
+        sweeps.sweep(&mut flows, |_| [0.0; 2], watch);
         let done = f64::from(pace.sweeps + 1);
         if apart.spread() <= AGREEMENT {
             agreed_after.get_or_insert(done);
@@ -53,8 +53,12 @@ pub(super) fn stationary(block: &Block<f64>, most_sweeps: f64) -> Option<(Vec<f6
         }
         pace.allows_another(apart.spread()).then_some(())?;
     };
-    let shares = normalized(visits.into_iter().map(|[visits, _]| visits).collect());
+    let shares = normalized(flows.iter().zip(moving).map(|([flow, _], moving)| flow / moving).collect());
     is_vouched_for(&shares, error).then_some((shares, error))
+}
+
+fn moving(block: &Block<f64>) -> Vec<f64> {
+    (0..block.states()).map(|state| block.moving(state)).collect()
 }
 
 fn is_vouched_for(values: &[f64], error: f64) -> bool {
@@ -85,9 +89,12 @@ pub(super) fn totals(
     gains: &[Vec<f64>],
     most_sweeps: f64,
 ) -> Option<(Vec<Vec<f64>>, f64)> {
-    let sweeps = Sweeps::new(block, &block.reversed(0.0));
-    let solved =
-        gains.iter().map(|list| total(&sweeps, list, &block.exits, most_sweeps / gains.len() as f64));
+    let moving = moving(block);
+    let sweeps = Sweeps::new(block, &moving, Unknown::Totals);
+    let per_move =
+        |per_step: &[f64]| per_step.iter().zip(&moving).map(|(rate, moving)| rate / moving).collect();
+    let (exits, most_sweeps): (Vec<f64>, _) = (per_move(&block.exits), most_sweeps / gains.len() as f64);
+    let solved = gains.iter().map(|list| total(&sweeps, &per_move(list), &exits, most_sweeps));
     let (totals, errors): (Vec<_>, Vec<_>) = solved.collect::<Option<_>>()?;
     Some((totals, errors.into_iter().fold(0.0, f64::max)))
 }
@@ -106,7 +113,7 @@ fn total(sweeps: &Sweeps, gains: &[f64], exits: &[f64], most_sweeps: f64) -> Opt
         let added = |state| if pace.sweeps == 0 { [gains[state], exits[state], 0.0] } else { [0.0; 3] };
         sweeps.sweep(&mut latest, added, |state, _, [gained, left, _]| {
             totals[state] += gained;
-            worth.include(gained / left);
+            worth.include(gained, left);
         });
         let bounds = totals.iter().zip(&latest).map(|(total, [_, _, remains])| {
             (total + worth.low * remains, (worth.high - worth.low) * remains)
@@ -130,9 +137,10 @@ struct Ratios {
 impl Ratios {
     const NONE: Self = Self { low: f64::INFINITY, high: 0.0 };
 
-    fn include(&mut self, ratio: f64) {
-        if ratio < self.low || ratio > self.high {
+    fn include(&mut self, top: f64, bottom: f64) {
+        if top < self.low * bottom || top > self.high * bottom {
             std::hint::cold_path();
+            let ratio = top / bottom;
             (self.low, self.high) = (self.low.min(ratio), self.high.max(ratio));
         }
     }

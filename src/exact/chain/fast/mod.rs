@@ -16,6 +16,7 @@ mod giant;
 mod iteration;
 mod lifting;
 mod plan;
+mod product;
 mod residue;
 mod sweeps;
 #[cfg(test)]

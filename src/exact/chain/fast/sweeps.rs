@@ -1,25 +1,29 @@
 //! One Gauss-Seidel sweep: each state in turn takes the weighted sum of the latest values that flow into it.
 //!
+//! The weights are those of the jump chain: where a state goes next, given that it moves.
+//!
 //! On a large random chain, nearly all the time would go in waiting for memory. So the states are taken in
 //! bands that fit the cache, and what flows into a band from afar is read in one pass, in rising order.
 
 use super::super::block::Block;
+use super::factors::Unknown;
 
 /// The states in a band.
 const BAND: usize = 1 << 17;
 /// A link is near if its ends are closer than this. Only near links carry a value onward within a band
 /// in one sweep; they are read state by state, which is slower.
-const NEAR: usize = 1 << 10;
+const NEAR: usize = 1 << 8;
 /// The share of each value that a sweep leaves in place, so that nothing can go round for ever.
-const LAZINESS: f64 = 1.0 / 32.0;
+const LAZINESS: f64 = 1.0 / 64.0;
 
-pub(super) struct Sweeps {
-    /// For each band, the links into it that are not near.
-    far: Vec<Vec<Link>>,
-    /// For each state, the near links into it, as its row.
-    near: Block<f64>,
-    /// What each state's sum is multiplied by.
-    scales: Vec<f64>,
+pub(super) struct Sweeps(Vec<Band>);
+
+/// The links into some consecutive states.
+struct Band {
+    /// In the order of where they come from.
+    far: Vec<Link>,
+    /// In the order of where they go.
+    near: Vec<Link>,
 }
 
 #[derive(Clone, Copy)]
@@ -27,26 +31,30 @@ struct Link {
     from: u32,
     /// Within the band.
     to: u32,
-    rate: f64,
+    weight: f64,
 }
 
 impl Sweeps {
-    /// Values flow along the moves of `links`, which is the block or its reverse.
-    pub(super) fn new(block: &Block<f64>, links: &Block<f64>) -> Self {
-        let bands = block.states().div_ceil(BAND);
-        let mut sizes = vec![0; bands];
+    /// `moving` holds each state's chance of moving.
+    pub(super) fn new(block: &Block<f64>, moving: &[f64], unknown: Unknown) -> Self {
+        match unknown {
+            Unknown::Visits => Self::along(block, |from, _| moving[from]),
+            Unknown::Totals => Self::along(&block.reversed(0.0), |_, to| moving[to]),
+        }
+    }
+
+    fn along(links: &Block<f64>, moving: impl Fn(usize, usize) -> f64) -> Self {
+        let mut sizes = vec![0; links.states().div_ceil(BAND)];
         links.targets.iter().for_each(|&to| sizes[to as usize / BAND] += 1);
-        let (mut far, mut near): (Vec<Vec<Link>>, _) =
-            (sizes.into_iter().map(Vec::with_capacity).collect(), Vec::new());
+        let empty = |size| Band { far: Vec::with_capacity(size), near: Vec::new() };
+        let mut bands: Vec<Band> = sizes.into_iter().map(empty).collect();
         links.all_moves().for_each(|(from, to, rate)| {
-            if from.abs_diff(to) < NEAR {
-                near.push((to, from, rate));
-            } else {
-                far[to / BAND].push(Link { from: from as u32, to: (to % BAND) as u32, rate });
-            }
+            let Band { far, near } = &mut bands[to / BAND];
+            let link = Link { from: from as u32, to: (to % BAND) as u32, weight: rate / moving(from, to) };
+            if from.abs_diff(to) < NEAR { near.push(link) } else { far.push(link) }
         });
-        let scales = (0..block.states()).map(|state| (1.0 - LAZINESS) / block.moving(state)).collect();
-        Self { far, near: Block::of_moves(block.states(), near.iter().copied(), 0.0), scales }
+        bands.iter_mut().for_each(|band| band.near.sort_by_key(|link| link.to));
+        Self(bands)
     }
 
     /// About how long one sweep of a block takes.
@@ -54,35 +62,58 @@ impl Sweeps {
         2e-9 * block.targets.len() as f64 + 4e-9 * block.states() as f64
     }
 
-    /// Sweeps several iterations at once. Each state's sum starts from `added`, and `watch` is shown its
-    /// old and new values.
+    /// Sweeps several iterations at once. `added` joins each state's sum, and `watch` is shown its old and
+    /// new values.
+    #[inline]
     pub(super) fn sweep<const N: usize>(
         &self,
         values: &mut [[f64; N]],
         added: impl Fn(usize) -> [f64; N],
         mut watch: impl FnMut(usize, [f64; N], [f64; N]),
     ) {
-        let plus = |sum: [f64; N], weight: f64, terms: [f64; N]| {
-            std::array::from_fn(|lane| sum[lane] + weight * terms[lane])
-        };
-        let mut sums = Vec::new();
-        for (band, far) in self.far.iter().enumerate() {
-            let states = band * BAND..values.len().min((band + 1) * BAND);
-            sums.clear();
-            sums.extend(states.clone().map(&added));
-            for link in far {
-                let sum = &mut sums[link.to as usize];
-                *sum = plus(*sum, link.rate, values[link.from as usize]);
-            }
-            for (state, &from_afar) in states.zip(&sums) {
-                let sum = self
-                    .near
-                    .moves(state)
-                    .fold(from_afar, |sum, (from, &rate)| plus(sum, rate, values[from]));
+        let mut sums = vec![[0.0; N]; values.len().min(BAND)];
+        for (band, first) in self.0.iter().zip((0..).step_by(BAND)) {
+            band.gather_from_afar(values, &mut sums);
+            let mut near = band.near.iter().peekable();
+            for (state, from_afar) in (first..values.len()).zip(&mut sums) {
+                let mut sum = plus(std::mem::replace(from_afar, [0.0; N]), 1.0, added(state));
+                while let Some(link) = near.next_if(|link| first + link.to as usize == state) {
+                    sum = plus(sum, link.weight, values[link.from as usize]);
+                }
                 let old = values[state];
-                values[state] = plus(old.map(|value| value * LAZINESS), self.scales[state], sum);
-                watch(state, old, values[state]);
+                let new = plus(old.map(|value| value * LAZINESS), 1.0 - LAZINESS, sum);
+                values[state] = new;
+                watch(state, old, new);
             }
         }
     }
 }
+
+impl Band {
+    #[inline(never)]
+    fn gather_from_afar<const N: usize>(&self, values: &[[f64; N]], sums: &mut [[f64; N]]) {
+        for (index, link) in self.far.iter().enumerate() {
+            // Asking for each of the three well before it is needed saves a quarter of the time.
+            prefetch(&self.far, index + 300);
+            prefetch(values, link.from as usize + 256);
+            prefetch(sums, self.far.get(index + 24).map_or(0, |later| later.to as usize));
+            let sum = &mut sums[link.to as usize];
+            *sum = plus(*sum, link.weight, values[link.from as usize]);
+        }
+    }
+}
+
+fn plus<const N: usize>(sum: [f64; N], weight: f64, terms: [f64; N]) -> [f64; N] {
+    std::array::from_fn(|lane| sum[lane] + weight * terms[lane])
+}
+
+/// Starts to bring an item into the cache.
+#[cfg(target_arch = "x86_64")]
+fn prefetch<T>(items: &[T], index: usize) {
+    use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+    // SAFETY: every x86-64 has the instruction, which reads nothing and accepts any address.
+    unsafe { _mm_prefetch::<_MM_HINT_T0>(items.as_ptr().wrapping_add(index).cast()) }
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+fn prefetch<T>(_: &[T], _: usize) {}

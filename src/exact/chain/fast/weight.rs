@@ -2,7 +2,7 @@
 
 use std::ops::{Add, Mul, Range};
 
-use nalgebra::DMatrixViewMut;
+use super::product;
 
 pub(super) trait Weight: Copy + PartialEq + Add<Output = Self> + Mul<Output = Self> {
     const ZERO: Self;
@@ -33,28 +33,18 @@ pub(super) trait Weight: Copy + PartialEq + Add<Output = Self> + Mul<Output = Se
         via: Range<usize>,
         to: Range<usize>,
     ) {
-        add_product_by_rows(rows, pivot_rows, width, via, to);
+        for row in rows.chunks_exact_mut(width) {
+            for (pivot, pivot_row) in via.clone().zip(pivot_rows.chunks_exact(width)) {
+                let factor = row[pivot];
+                add_multiple(&mut row[to.clone()], factor, &pivot_row[to.clone()]);
+            }
+        }
     }
 }
 
 pub(super) fn add_multiple<W: Weight>(sums: &mut [W], factor: W, terms: &[W]) {
     if factor != W::ZERO {
         sums.iter_mut().zip(terms).for_each(|(sum, &term)| *sum = *sum + factor * term);
-    }
-}
-
-fn add_product_by_rows<W: Weight>(
-    rows: &mut [W],
-    pivot_rows: &[W],
-    width: usize,
-    via: Range<usize>,
-    to: Range<usize>,
-) {
-    for row in rows.chunks_exact_mut(width) {
-        for (pivot, pivot_row) in via.clone().zip(pivot_rows.chunks_exact(width)) {
-            let factor = row[pivot];
-            add_multiple(&mut row[to.clone()], factor, &pivot_row[to.clone()]);
-        }
     }
 }
 
@@ -68,15 +58,6 @@ impl Weight for f64 {
     }
 
     fn add_product(rows: &mut [f64], pivot_rows: &[f64], width: usize, via: Range<usize>, to: Range<usize>) {
-        let count = rows.len() / width;
-        // A matrix product first packs its operands, which thin ones do not repay.
-        if count.min(via.len()).min(to.len()) < 6 {
-            return add_product_by_rows(rows, pivot_rows, width, via, to);
-        }
-        // nalgebra stores by columns, so it sees everything transposed.
-        let pivot_rows = nalgebra::DMatrixView::from_slice(pivot_rows, width, via.len());
-        let mut rows = DMatrixViewMut::from_slice(rows, width, count);
-        let (factors, mut sums) = rows.rows_range_pair_mut(via, to.clone());
-        sums.gemm(1.0, &pivot_rows.rows_range(to), &factors, 1.0);
+        product::add_product(rows, pivot_rows, width, via, to);
     }
 }
