@@ -27,7 +27,7 @@ pub(crate) fn simulate(
             let (mut lanes, mut record) = (simulator.lanes(stream), DuelRecord::default());
             for done in (0..duels).step_by(LANES / 2) {
                 let mut wealth: [i64; LANES] = std::array::from_fn(|lane| -i64::from(owners[lane % 2].cost));
-                lanes.play_games(rolls, true, |lane, ending| {
+                lanes.play_games(rolls, |lane, ending| {
                     let [tax, rent] = bills[lane % 2][usize::from(ending.square)];
                     wealth[lane] += i64::from(ending.salaries) * salary - tax - rent;
                     wealth[lane ^ 1] += rent;

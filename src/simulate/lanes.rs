@@ -1,16 +1,18 @@
-//! Eight xoshiro256++ streams stepped side by side, so that the compiler can use vector registers.
+//! Many xoshiro256++ streams stepped side by side, so that the compiler can use vector registers.
 //!
 //! The instruction set is chosen at run time. The arithmetic is on integers, so every choice gives
 //! the same numbers.
+
+use std::hint::black_box;
 
 use multiversion::multiversion;
 use rand::Rng;
 
 use super::Stream;
 
-const STREAMS: usize = 8;
+const STREAMS: usize = 32;
 /// Numbers that are checked together for an unfair one.
-const PIECE: usize = 256;
+const PIECE: usize = 4 * STREAMS;
 
 /// A buffer on a cache line's boundary, so that no vector is split between two lines.
 #[repr(align(64))]
@@ -18,15 +20,12 @@ pub(super) struct Aligned<T>(pub(super) T);
 
 /// Fills whole buffers with random numbers, many times faster than one draw at a time.
 pub(crate) struct LaneRng {
-    state: [[u64; STREAMS]; 4],
+    state: Aligned<[[u64; STREAMS]; 4]>,
     /// Replaces the few draws that are rejected.
     spare: Stream,
 }
 
 impl LaneRng {
-    /// The numbers that [`Self::fill_below`] makes in one step. Buffers hold a multiple of it.
-    pub(crate) const WIDTH: usize = 4 * STREAMS;
-
     /// Takes its streams from `stream`, which is left past them and can still be used.
     pub(crate) fn split_from(stream: &mut Stream) -> Self {
         let mut state = [[0; STREAMS]; 4];
@@ -38,12 +37,12 @@ impl LaneRng {
         }
         let spare = stream.clone();
         stream.jump();
-        Self { state, spare }
+        Self { state: Aligned(state), spare }
     }
 
-    /// Fills a buffer, whose length is a multiple of 8, with random words.
+    /// Fills a buffer with random words.
     pub(crate) fn fill(&mut self, out: &mut [u64]) {
-        fill_words(&mut self.state, out);
+        fill_words(&mut self.state.0, out);
     }
 
     /// Fills a buffer with numbers from 0 to `bound - 1`, each exactly as likely as any other.
@@ -74,12 +73,12 @@ fn high_half(bits: u16, bound: u16) -> u16 {
 #[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2"))]
 fn fill_numbers(generator: &mut LaneRng, bound: u16, out: &mut [u16]) {
     let unfair = bound.wrapping_neg() % bound;
-    let mut words = Aligned([0; PIECE / 4]);
+    let (bounds, mut words) = (Aligned([bound; PIECE]), Aligned([0; STREAMS]));
     for piece in out.chunks_mut(PIECE) {
-        let words = &mut words.0[..piece.len() / 4];
-        step_streams(&mut generator.state, words);
-        let (bits, mut least): (&[u16], u16) = (bytemuck::cast_slice(words), u16::MAX);
-        for (&bits, number) in bits.iter().zip(&mut *piece) {
+        step_streams(&mut generator.state.0, &mut words.0[..piece.len().div_ceil(4)]);
+        let (bits, mut least): (&[u16], u16) = (bytemuck::cast_slice(&words.0), u16::MAX);
+        // A multiplier that the compiler knows to be constant gets widened to 32 bits, at twice the cost.
+        for ((&bits, &bound), number) in bits.iter().zip(black_box(&bounds.0)).zip(&mut *piece) {
             *number = high_half(u16::from_le(bits), bound);
             least = least.min(u16::from_le(bits).wrapping_mul(bound));
         }
@@ -91,25 +90,24 @@ fn fill_numbers(generator: &mut LaneRng, bound: u16, out: &mut [u16]) {
 
 #[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2"))]
 fn fill_words(state: &mut [[u64; STREAMS]; 4], out: &mut [u64]) {
-    step_streams(state, out);
+    out.chunks_mut(STREAMS).for_each(|words| step_streams(state, words));
 }
 
-/// Writes little-endian words, so that their 16-bit parts come in one order on every CPU.
+/// Steps one stream for each word. The words are little-endian, so that their 16-bit parts come in one
+/// order on every CPU.
+///
+/// The loop's length is left unknown: once unrolled, its rotations are not vectorised for AVX2.
 #[inline(always)]
-fn step_streams(state: &mut [[u64; STREAMS]; 4], out: &mut [u64]) {
-    debug_assert!(out.len().is_multiple_of(STREAMS));
-    let [s0, s1, s2, s3] = state;
-    for words in out.as_chunks_mut::<STREAMS>().0 {
-        for lane in 0..STREAMS {
-            words[lane] = s0[lane].wrapping_add(s3[lane]).rotate_left(23).wrapping_add(s0[lane]).to_le();
-            let shifted = s1[lane] << 17;
-            s2[lane] ^= s0[lane];
-            s3[lane] ^= s1[lane];
-            s1[lane] ^= s2[lane];
-            s0[lane] ^= s3[lane];
-            s2[lane] ^= shifted;
-            s3[lane] = s3[lane].rotate_left(45);
-        }
+fn step_streams([s0, s1, s2, s3]: &mut [[u64; STREAMS]; 4], words: &mut [u64]) {
+    for lane in 0..words.len().min(STREAMS) {
+        words[lane] = s0[lane].wrapping_add(s3[lane]).rotate_left(23).wrapping_add(s0[lane]).to_le();
+        let shifted = s1[lane] << 17;
+        s2[lane] ^= s0[lane];
+        s3[lane] ^= s1[lane];
+        s1[lane] ^= s2[lane];
+        s0[lane] ^= s3[lane];
+        s2[lane] ^= shifted;
+        s3[lane] = s3[lane].rotate_left(45);
     }
 }
 

@@ -111,7 +111,7 @@ pub(crate) fn over_games<T: Clone + Default + Send>(
         let mut visits = [[0u32; 256]; LANES];
         for done in (0..games).step_by(LANES) {
             let mut salaries = [0u64; LANES];
-            lanes.play_games(rolls, true, |lane, ending| {
+            lanes.play_games(rolls, |lane, ending| {
                 visits[lane][usize::from(ending.square)] += 1;
                 salaries[lane] += u64::from(ending.salaries);
             });
@@ -142,7 +142,7 @@ pub(super) fn replayed<'a>(
     let (mut lanes, mut ledgers) = (simulator.lanes(Streams::new(sampling.seed).fresh()), Vec::new());
     for _ in 0..sampling.runs {
         let mut round = vec![Vec::new(); LANES];
-        lanes.play_games(sampling.samples, true, |lane, ending| {
+        lanes.play_games(sampling.samples, |lane, ending| {
             round[lane].push(LedgerEntry::of_roll(
                 game,
                 color_of(lane),

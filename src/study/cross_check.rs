@@ -47,7 +47,7 @@ fn one_monopoly_roll_through_every_die_and_card_is_the_matrix_row() {
                 }
                 for ((roll, drew), count) in ways {
                     let to = state(&blueprint, roll.token);
-                    assert_eq!(roll.counts(&game), blueprint.is_counted(to));
+                    assert_eq!(roll.token.counts(&game), blueprint.is_counted(to));
                     *played.entry((to, usize::from(roll.salaries), drew)).or_insert(0) += count;
                     *row.entry(to).or_insert(0) += count as i64;
                     unseen.extend(seen.insert(roll.token).then_some(roll.token));

@@ -90,7 +90,9 @@ fn a_small_pass_says_how_many_duels_would_show_each_mistake() {
             .verdict
             .is_consistent()
     };
-    assert!(needed < 100 && (0..10).filter(is_caught).count() >= 9, "{needed}");
+    // A power of 90% catches 45 of 50, give or take 2.
+    let caught = (0..50).filter(is_caught).count();
+    assert!(needed < 100 && caught >= 41, "{caught} of 50 at {needed} duels");
 }
 
 #[test]

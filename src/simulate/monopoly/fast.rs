@@ -6,8 +6,8 @@
 use multiversion::multiversion;
 
 use super::player::Player;
-use super::tables::{Ending, Tables};
-use crate::model::DeckRule;
+use super::tables::{Ending, MOST_TOPS, Tables};
+use crate::model::{DeckRule, Monopoly};
 use crate::simulate::splice::LANES;
 use crate::simulate::{LaneRng, Stream};
 
@@ -20,93 +20,96 @@ pub(crate) struct Lanes<'a> {
     pub(super) players: [Player; LANES],
     lane_rng: LaneRng,
     pub(super) stream: Stream,
-    dice: [[u16; LANES]; ROLLS],
+    luck: Luck,
     /// Independent draws need no piles: each roll is simply given a random card of each deck.
     independent: bool,
+}
+
+/// The dice and cards of the next rolls. They lie together, so that one register finds them all.
+struct Luck {
+    dice: [[u16; LANES]; ROLLS],
+    /// For independent draws: the top cards of each roll, and their offsets into the table of endings.
     tops: [[u16; LANES]; ROLLS],
-    /// Otherwise, for each lane and deck, the cards to come, as offsets into the table of endings.
+    offsets: [u32; MOST_TOPS],
+    /// Otherwise, for each lane and deck, the cards to come, as offsets.
     cards: [[[u16; 256]; 2]; LANES],
 }
 
 impl<'a> Lanes<'a> {
     /// Every lane starts as a copy of `player`.
     pub(super) fn new(tables: &'a Tables, player: &Player, mut stream: Stream) -> Self {
+        let (dice, offsets) = ([[0; LANES]; ROLLS], |tops| tables.offsets.get(tops).copied().unwrap_or(0));
         Self {
             tables,
             players: std::array::from_fn(|_| player.branch()),
             lane_rng: LaneRng::split_from(&mut stream),
             stream,
-            dice: [[0; LANES]; ROLLS],
+            luck: Luck {
+                dice,
+                tops: dice,
+                offsets: std::array::from_fn(offsets),
+                cards: [[[0; 256]; 2]; LANES],
+            },
             independent: player.piles[0].rule == DeckRule::Independent,
-            tops: [[0; LANES]; ROLLS],
-            cards: [[[0; 256]; 2]; LANES],
         }
     }
 
-    /// Plays a new game of `steps` counted steps in each lane, and shows `visit` each of its rolls.
-    pub(crate) fn play_games(&mut self, steps: u64, all_count: bool, mut visit: impl FnMut(usize, &Ending)) {
+    /// Plays a new game of so many rolls in each lane, and shows `visit` the lane and the ending of each.
+    pub(crate) fn play_games(&mut self, rolls: u64, visit: impl FnMut(usize, &Ending)) {
         self.players.iter_mut().for_each(|player| player.new_game(&mut self.stream));
-        if all_count {
-            return self.roll(steps, visit);
-        }
-        let mut left = [steps; LANES];
+        self.roll(rolls, visit);
+    }
+
+    /// The same for games of so many turns. Only the rolls that end a turn are shown.
+    pub(super) fn play_turns(&mut self, game: &Monopoly, turns: u64, mut visit: impl FnMut(usize, &Ending)) {
+        self.play_games(0, |_, _| {});
+        let (tables, mut left) = (self.tables, [turns; LANES]);
         while let Some(&most @ 1..) = left.iter().max() {
             self.roll(most, |lane, ending| {
-                if left[lane] > 0 {
-                    left[lane] -= u64::from(ending.counted_as != Ending::NOT_COUNTED);
+                if left[lane] > 0 && tables.token(ending.row).counts(game) {
+                    left[lane] -= 1;
                     visit(lane, ending);
                 }
             });
         }
     }
 
-    /// Plays so many more rolls in each lane, and shows `visit` the lane and the ending of each.
+    /// Plays so many more rolls in each lane.
     pub(super) fn roll(&mut self, rolls: u64, mut visit: impl FnMut(usize, &Ending)) {
-        let mut tokens = self.players.each_ref().map(|player| self.tables.index_of(player.token));
+        let mut rows = self.players.each_ref().map(|player| self.tables.row_of(player.token));
         for done in (0..rolls).step_by(ROLLS) {
             let rolls = (rolls - done).min(ROLLS as u64) as usize;
-            let numbers = (rolls * LANES).next_multiple_of(LaneRng::WIDTH);
-            self.lane_rng.fill_below(self.tables.pairs as u16, &mut self.dice.as_flattened_mut()[..numbers]);
+            self.lane_rng.fill_below(self.tables.pairs as u16, self.luck.dice[..rolls].as_flattened_mut());
             if self.independent {
-                let offsets = &self.tables.offsets[..];
-                self.lane_rng.fill_below(offsets.len() as u16, &mut self.tops.as_flattened_mut()[..numbers]);
-                let on_top = |roll: usize, lane: usize, _| offsets[usize::from(self.tops[roll][lane])];
-                follow(self.tables, &mut tokens, &self.dice[..rolls], on_top, &mut visit);
+                let tops = self.luck.tops[..rolls].as_flattened_mut();
+                self.lane_rng.fill_below(self.tables.offsets.len() as u16, tops);
+                follow::<false>(self.tables, &self.luck, rolls, &mut rows, &mut [0; LANES], &mut visit);
             } else {
-                self.follow_piles(&mut tokens, rolls, &mut visit);
+                self.follow_piles(&mut rows, rolls, &mut visit);
             }
         }
-        self.players
-            .iter_mut()
-            .zip(tokens)
-            .for_each(|(player, token)| player.token = self.tables.token(token));
+        self.players.iter_mut().zip(rows).for_each(|(player, row)| player.token = self.tables.token(row));
     }
 
     /// Lays out as many cards as the rolls could draw, plays them, and takes those drawn off the piles.
     fn follow_piles(
         &mut self,
-        tokens: &mut [u16; LANES],
+        rows: &mut [u32; LANES],
         rolls: usize,
         visit: &mut impl FnMut(usize, &Ending),
     ) {
-        for (player, cards) in self.players.iter_mut().zip(&mut self.cards) {
-            for ((pile, cards), stride) in
-                player.piles.iter_mut().zip(cards).zip([1, self.tables.chance_faces as u16])
-            {
+        let strides = [1, self.tables.chance_faces as u16];
+        for (player, cards) in self.players.iter_mut().zip(&mut self.luck.cards) {
+            for ((pile, cards), stride) in player.piles.iter_mut().zip(cards).zip(strides) {
                 spread(pile.peek(rolls, &mut self.stream), stride, cards);
             }
         }
-        let on_top = |_, lane: usize, drawn: u16| {
-            let [chance, chest] = drawn.to_le_bytes().map(usize::from);
-            self.cards[lane][0][chance].wrapping_add(self.cards[lane][1][chest])
-        };
-        let drawn = follow(self.tables, tokens, &self.dice[..rolls], on_top, visit);
+        let mut drawn = [0; LANES];
+        follow::<true>(self.tables, &self.luck, rolls, rows, &mut drawn, visit);
         for (player, drawn) in self.players.iter_mut().zip(drawn) {
-            player
-                .piles
-                .iter_mut()
-                .zip(drawn.to_le_bytes())
-                .for_each(|(pile, cards)| pile.discard(cards.into()));
+            for (pile, cards) in player.piles.iter_mut().zip(drawn.to_le_bytes()) {
+                pile.discard(cards.into());
+            }
         }
     }
 }
@@ -116,38 +119,44 @@ fn spread(cards: &[u8], stride: u16, offsets: &mut [u16]) {
     offsets.iter_mut().zip(cards).for_each(|(offset, &card)| *offset = u16::from(card).wrapping_mul(stride));
 }
 
-/// The inner loop. `on_top` takes a roll, a lane and the cards that the lane has drawn, packed as in
-/// [`Ending::drawn`], and gives the offset for the top cards. Returns the cards drawn in the end.
-#[inline(always)]
-fn follow(
+/// The inner loop. `drawn` counts the cards that each lane takes from its piles, packed as in an ending.
+#[inline(never)]
+fn follow<const FROM_PILES: bool>(
     tables: &Tables,
-    tokens: &mut [u16; LANES],
-    dice: &[[u16; LANES]],
-    on_top: impl Fn(usize, usize, u16) -> u16,
+    luck: &Luck,
+    rolls: usize,
+    latest_rows: &mut [u32; LANES],
+    drawn: &mut [u16; LANES],
     visit: &mut impl FnMut(usize, &Ending),
-) -> [u16; LANES] {
-    let (landings, endings, pairs) = (&tables.landings[..], &tables.endings[..], tables.pairs);
-    let mut drawn = [0u16; LANES];
-    for (roll, dice) in dice.iter().enumerate() {
-        let mut ended = [&endings[0]; LANES];
-        for lane in 0..LANES {
-            let landing = landings[usize::from(tokens[lane]) * pairs + usize::from(dice[lane])] as usize;
-            ended[lane] = &endings[landing + usize::from(on_top(roll, lane, drawn[lane]))];
-            tokens[lane] = ended[lane].token;
-            drawn[lane] = drawn[lane].wrapping_add(ended[lane].drawn);
-        }
+) {
+    let (landings, endings, mut rows) = (&tables.landings[..], &tables.endings[..], *latest_rows);
+    for roll in 0..rolls.min(ROLLS) {
+        let ended: [Ending; LANES] = std::array::from_fn(|lane| {
+            let landing = landings[rows[lane].wrapping_add(luck.dice[roll][lane].into()) as usize];
+            let on_top = if FROM_PILES {
+                let [chance, chest] = drawn[lane].to_le_bytes().map(usize::from);
+                luck.cards[lane][0][chance].wrapping_add(luck.cards[lane][1][chest]).into()
+            } else {
+                luck.offsets[usize::from(luck.tops[roll][lane]) % MOST_TOPS]
+            };
+            let ending = endings[landing.wrapping_add(on_top) as usize];
+            rows[lane] = ending.row;
+            if FROM_PILES {
+                drawn[lane] = drawn[lane].wrapping_add(ending.drawn);
+            }
+            ending
+        });
         // Visits come last: some CPUs hold every load until earlier stores know their addresses, and a
         // count's address is known only when its roll is over.
-        let ended = ended.map(|ending| *ending);
         (0..LANES).for_each(|lane| visit(lane, &ended[lane]));
     }
-    drawn
+    *latest_rows = rows;
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::{Choice, Deck, Monopoly};
+    use crate::model::{Choice, Deck};
     use crate::simulate::Streams;
     use crate::simulate::monopoly::play_roll;
 
@@ -172,7 +181,7 @@ mod tests {
             for (lane, player) in plain.iter_mut().enumerate() {
                 for (index, ending) in seen[lane].iter().enumerate() {
                     let (pair, tops) =
-                        (u32::from(lanes.dice[index][lane]), usize::from(lanes.tops[index][lane]));
+                        (u32::from(lanes.luck.dice[index][lane]), usize::from(lanes.luck.tops[index][lane]));
                     let dice = [pair / game.sides + 1, pair % game.sides + 1];
                     let chance_cards = game.board.cards(Deck::Chance).len();
                     let given = |deck| {
@@ -184,8 +193,8 @@ mod tests {
                         player.play(game, dice, &mut stream)
                     };
                     player.token = roll.token;
-                    assert_eq!((tables.token(ending.token), ending.salaries), (roll.token, roll.salaries));
-                    assert_eq!(usize::from(ending.counted_as) == roll.token.square, roll.counts(game));
+                    assert_eq!((tables.token(ending.row), ending.salaries), (roll.token, roll.salaries));
+                    assert_eq!(usize::from(ending.square), roll.token.square);
                 }
                 assert_eq!((seen[lane].len(), player.renewal()), (rolls, lanes.players[lane].renewal()));
             }

@@ -13,7 +13,7 @@ pub(crate) use roll::{Token, play_roll};
 use rand::seq::SliceRandom;
 
 use self::fast::Lanes;
-use self::tables::Tables;
+use self::tables::{Ending, Tables};
 use super::splice::{LANES, Walk, long_path};
 use super::{RunSums, Stream, Streams, in_batches};
 use crate::model::{Deck, DeckRule, Monopoly, Per, Sampling, Tally};
@@ -35,7 +35,7 @@ pub(crate) fn deal(game: &Monopoly, stream: &mut Stream) -> Monopoly {
 /// The squares of one game, from GO on, by the plain simulator.
 pub(crate) fn path(game: &Monopoly, steps: usize, stream: &mut Stream) -> Vec<usize> {
     let mut player = Player::new(game, stream);
-    let counted = std::iter::repeat_with(|| player.roll(game, stream)).filter(|roll| roll.counts(game));
+    let counted = std::iter::repeat_with(|| player.roll(game, stream)).filter(|roll| roll.token.counts(game));
     std::iter::once(0).chain(counted.map(|roll| roll.token.square).take(steps)).collect()
 }
 
@@ -75,10 +75,11 @@ impl<'a> Simulator<'a> {
             let (mut lanes, mut sums) = (self.lanes(stream), RunSums::empty(squares));
             let mut visits = [[0u32; 256]; LANES];
             while sums.runs < games {
-                lanes.play_games(steps, self.game.per == Per::Roll, |lane, ending| {
-                    let count = &mut visits[lane][usize::from(ending.counted_as)];
-                    *count = count.wrapping_add(1);
-                });
+                let count = |lane: usize, ending: &Ending| visits[lane][usize::from(ending.square)] += 1;
+                match self.game.per {
+                    Per::Roll => lanes.play_games(steps, count),
+                    Per::RulebookTurn => lanes.play_turns(self.game, steps, count),
+                }
                 for visits in visits.iter_mut().take((games - sums.runs) as usize) {
                     sums.add_run(visits[..squares].iter_mut().map(|count| std::mem::take(count).into()));
                 }
@@ -100,7 +101,7 @@ impl Walk for Simulator<'_> {
 
     fn step(&self, player: &mut Player, stream: &mut Stream) -> Option<usize> {
         let roll = player.roll(self.game, stream);
-        roll.counts(self.game).then_some(roll.token.square)
+        roll.token.counts(self.game).then_some(roll.token.square)
     }
 
     fn renewal(&self, player: &Player) -> Option<u64> {
@@ -109,12 +110,17 @@ impl Walk for Simulator<'_> {
 
     fn race(&self, from: &Player, rolls: u64, stream: &mut Stream) -> [(Player, Tally); LANES] {
         let mut lanes = Lanes::new(&self.tables, from, stream.clone());
-        let mut visits = [[0u32; 256]; LANES];
-        lanes.roll(rolls, |lane, ending| visits[lane][usize::from(ending.counted_as)] += 1);
+        // Counting by row saves a look-up. Only the start of each row is ever touched.
+        let mut visits = vec![[0u32; LANES]; self.tables.landings.len()];
+        let by_row = &mut visits[..];
+        lanes.roll(rolls, move |lane, ending| by_row[ending.row as usize][lane] += 1);
         *stream = lanes.stream;
-        let mut tallies = visits
-            .iter()
-            .map(|visits| Tally(visits[..self.outcomes()].iter().map(|&count| count.into()).collect()));
-        lanes.players.map(|player| (player, tallies.next().unwrap_or_default()))
+        let mut ended = lanes.players.map(|player| (player, Tally::empty(self.outcomes())));
+        for (token, row) in self.tables.tokens().filter(|(token, _)| token.counts(self.game)) {
+            for ((_, tally), visits) in ended.iter_mut().zip(visits[row]) {
+                tally.0[token.square] += u64::from(visits);
+            }
+        }
+        ended
     }
 }

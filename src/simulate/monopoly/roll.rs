@@ -12,6 +12,13 @@ pub(crate) struct Token {
     pub(crate) tries_left: u8,
 }
 
+impl Token {
+    /// Whether its square is counted, at the end of a roll.
+    pub(crate) fn counts(&self, game: &Monopoly) -> bool {
+        game.per == Per::Roll || self.doubles == 0
+    }
+}
+
 /// A roll, while it is being played and when it is over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Roll {
@@ -64,11 +71,6 @@ impl Roll {
             self = self.obey(game, draw(Deck::Chest));
         }
         if self.is_on(game, Kind::GoToJail) { self.go_to_jail(game) } else { self }
-    }
-
-    /// Whether the square where this roll ends is counted.
-    pub(crate) fn counts(&self, game: &Monopoly) -> bool {
-        game.per == Per::Roll || self.token.doubles == 0
     }
 
     fn is_on(&self, game: &Monopoly, kind: Kind) -> bool {

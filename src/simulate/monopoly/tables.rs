@@ -9,34 +9,32 @@ use super::pile::faces;
 use super::roll::{Roll, Token};
 use crate::model::{Deck, Monopoly};
 
+/// Two decks of 32 cards have this many pairs of top cards.
+pub(super) const MOST_TOPS: usize = 1024;
+
 /// How a roll ends.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(C, align(8))]
 pub(crate) struct Ending {
-    /// The index of the token afterwards.
-    pub(super) token: u16,
+    /// Where the token's row of landings starts.
+    pub(super) row: u32,
     /// The cards drawn: from Chance in the low byte, and from Community Chest in the high one.
     pub(super) drawn: u16,
     pub(crate) square: u8,
-    /// The square again if it is counted, and [`Ending::NOT_COUNTED`] in the middle of a turn.
-    pub(crate) counted_as: u8,
     pub(crate) salaries: u8,
-}
-
-impl Ending {
-    pub(crate) const NOT_COUNTED: u8 = u8::MAX;
 }
 
 pub(super) struct Tables {
     tokens: Numbering<Token>,
     /// The pairs of dice. Pair `(first - 1) * sides + (second - 1)` has that index.
     pub(super) pairs: usize,
-    /// At `token * pairs + pair`: where in `endings` to go on, once the dice have been followed.
+    /// A row for each token, and in it for each pair: where in `endings` to go on, once the dice have
+    /// been followed.
     pub(super) landings: Vec<u32>,
     pub(super) chance_faces: usize,
     /// At `chest card * chance cards + chance card`, by their places in the board's decks: how far past
     /// a landing the ending is with those two on top.
-    pub(super) offsets: Vec<u16>,
+    pub(super) offsets: Vec<u32>,
     /// At `landing + chest card * chance_faces + chance card`, for the cards on top of the decks.
     pub(super) endings: Vec<Ending>,
 }
@@ -65,12 +63,10 @@ impl Tables {
                         drawn[deck as usize] += 1;
                         top[deck as usize]
                     });
-                    let square = roll.token.square as u8;
                     Ending {
-                        token: tokens.number(roll.token) as u16,
+                        row: (tokens.number(roll.token) * pairs.len()) as u32,
                         drawn: u16::from_le_bytes(drawn),
-                        square,
-                        counted_as: if roll.counts(game) { square } else { Ending::NOT_COUNTED },
+                        square: roll.token.square as u8,
                         salaries: roll.salaries,
                     }
                 }));
@@ -80,17 +76,22 @@ impl Tables {
         let cards =
             chest_cards.iter().flat_map(|&chest| chance_cards.iter().map(move |&chance| [chance, chest]));
         let offsets =
-            cards.map(|cards| tops.iter().take_while(|&&top| top != cards).count() as u16).collect();
+            cards.map(|cards| tops.iter().take_while(|&&top| top != cards).count() as u32).collect();
         Self { tokens, pairs: pairs.len(), landings, chance_faces: chance.len(), offsets, endings }
     }
 
-    pub(super) fn token(&self, index: u16) -> Token {
-        self.tokens.items[usize::from(index)]
+    /// Each token, with its row.
+    pub(super) fn tokens(&self) -> impl Iterator<Item = (Token, usize)> {
+        self.tokens.items.iter().copied().zip((0..).step_by(self.pairs))
     }
 
-    pub(super) fn index_of(&self, token: Token) -> u16 {
+    pub(super) fn token(&self, row: u32) -> Token {
+        self.tokens.items[(row / self.pairs as u32) as usize]
+    }
+
+    pub(super) fn row_of(&self, token: Token) -> u32 {
         // Every game starts here, and short games start often.
-        if token == Token::default() { 0 } else { self.tokens.numbers[&token] as u16 }
+        if token == Token::default() { 0 } else { (self.tokens.numbers[&token] * self.pairs) as u32 }
     }
 }
 

@@ -27,7 +27,7 @@ pub(crate) fn play_turns(pig: &Pig, turns: u64, dice: &mut impl Dice) -> Tally {
 
 /// The scores of all the turns of `sampling`, on the fast path.
 pub(crate) fn simulate(pig: &Pig, sampling: &Sampling, streams: &mut Streams) -> Tally {
-    const TURNS_IN_A_BATCH: u64 = 1 << 20;
+    const TURNS_IN_A_BATCH: u64 = 1 << 21;
     let play = |turns, stream| {
         let scores = fast::play_turns(pig, turns, stream);
         sampling.report_progress(turns);
