@@ -1,0 +1,93 @@
+//! The commands in the README, the docs and the help still work.
+//!
+//! In a `console` block, each `$` line is run, and must print the lines after it; `...` stands for any
+//! lines. Commands in `sh` blocks and in the help need the user's own files, so they are only parsed.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::support::Scratch;
+
+fn pages() -> Vec<(PathBuf, String)> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let docs = fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let pages = docs.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
+    let read = |path: PathBuf| (path.clone(), fs::read_to_string(path).unwrap().replace("\r\n", "\n"));
+    pages.chain([root.join("README.md")]).map(read).collect()
+}
+
+fn blocks<'a>(page: &'a str, language: &'a str) -> impl Iterator<Item = &'a str> {
+    page.split("```").skip(1).step_by(2).filter_map(move |block| block.strip_prefix(language))
+}
+
+fn arguments(command: &str) -> Option<&str> {
+    let command = command.trim_start();
+    command.strip_prefix("longrun ").or(command.strip_prefix("cargo run --release -- "))
+}
+
+fn is_printed(expected: &[&str], printed: &[&str]) -> bool {
+    match expected {
+        [] => printed.is_empty(),
+        ["...", rest @ ..] => (0..=printed.len()).any(|skipped| is_printed(rest, &printed[skipped..])),
+        [line, rest @ ..] => printed.first() == Some(line) && is_printed(rest, &printed[1..]),
+    }
+}
+
+fn lines(text: &str) -> Vec<&str> {
+    text.trim_end().lines().map(str::trim_end).collect()
+}
+
+#[track_caller]
+fn assert_parses(scratch: &Scratch, arguments: &str) {
+    let before_the_shell =
+        ["  ", " #", " |", " >"].map(|mark| arguments.find(mark).unwrap_or(arguments.len()));
+    let run = scratch.run(&format!("{} --help", &arguments[..before_the_shell.into_iter().min().unwrap()]));
+    assert_eq!(run.code, 0, "longrun {arguments}: {}", run.err);
+}
+
+#[test]
+fn the_transcripts_are_what_the_command_prints() {
+    let mut stale = Vec::new();
+    for (path, page) in pages() {
+        let scratch = Scratch::new();
+        for transcript in blocks(&page, "console") {
+            for exchange in transcript.split("\n$ ").skip(1) {
+                let (command, expected) = exchange.split_once('\n').unwrap_or((exchange, ""));
+                let run = scratch.run(arguments(command).unwrap_or_else(|| panic!("cannot run {command}")));
+                let (expected, printed) = (lines(expected), run.out + &run.err);
+                if !if expected.is_empty() { run.code != 2 } else { is_printed(&expected, &lines(&printed)) }
+                {
+                    stale.push(format!("{} is out of date:\n$ {command}\n{printed}", path.display()));
+                }
+            }
+        }
+    }
+    assert!(stale.is_empty(), "{}", stale.join("\n"));
+}
+
+#[test]
+fn the_other_commands_parse() {
+    let scratch = Scratch::new();
+    for (_, page) in pages() {
+        for script in blocks(&page, "sh\n").map(|script| script.replace("\\\n  ", "")) {
+            script.lines().filter_map(arguments).for_each(|arguments| assert_parses(&scratch, arguments));
+        }
+    }
+    for verb in ["", "solve", "simulate", "compare", "converge", "export", "check", "grade", "assignment"] {
+        let help = scratch.run(&format!("{verb} --help")).out;
+        let examples = help.split_once("Examples:").unwrap().1.lines();
+        examples.filter_map(arguments).for_each(|arguments| assert_parses(&scratch, arguments));
+    }
+}
+
+#[test]
+fn links_lead_to_files() {
+    for (path, page) in pages() {
+        let prose = page.split("```").step_by(2);
+        for link in prose.flat_map(|prose| prose.split("](").skip(1)).filter(|link| !link.starts_with("http"))
+        {
+            let target = link.split([')', '#']).next().unwrap();
+            assert!(path.parent().unwrap().join(target).exists(), "{} links to {target}", path.display());
+        }
+    }
+}
