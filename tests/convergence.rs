@@ -30,7 +30,7 @@ fn the_error_falls_as_one_over_root_n() {
 #[test]
 fn pig_raises_false_alarms_at_about_alpha() {
     for turns in [1_000, 50_000] {
-        let compare = |seed| Pig::default().compare(&sampling(turns, 1, seed)).unwrap();
+        let compare = |seed| Pig::default().compare(&sampling(turns, 1, seed));
         assert_calibrated((0..1500).map(|seed| compare(seed).verdict().p_value.unwrap()));
     }
 }
@@ -92,8 +92,7 @@ fn turn(hold: u32, rng: &mut Rng) -> u32 {
 
 #[test]
 fn a_right_simulator_matches_and_converges() {
-    let check =
-        Check::against(&Pig::default().distribution().unwrap()).samples(200_000).must_detect_shift(0, 0.01);
+    let check = Check::against(&Pig::default().distribution()).samples(200_000).must_detect_shift(0, 0.01);
     check.assert_matches(|rng| turn(20, rng));
     check.assert_converges(|rng| turn(20, rng));
 }

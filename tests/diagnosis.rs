@@ -136,7 +136,6 @@ fn each_pig_mistake_is_named_for_any_hold_and_die() {
 #[test]
 fn sparse_pig_tables_keep_the_false_alarm_rate() {
     let pig = Pig::hold_at(100).unwrap();
-    let p_value =
-        |seed| pig.compare(&Sampling::new(200).unwrap().with_seed(seed)).unwrap().verdict().p_value.unwrap();
+    let p_value = |seed| pig.compare(&Sampling::new(200).unwrap().with_seed(seed)).verdict().p_value.unwrap();
     assert!((0..2000).filter(|&seed| p_value(seed) < 0.01).count() <= 20);
 }

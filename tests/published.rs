@@ -6,7 +6,7 @@ use longrun::{Chain, Doubles, Fraction, Jail, Monopoly, Per, Pig};
 /// Todd Neller's Pig exercises.
 #[test]
 fn nellers_hold_at_20() {
-    let scores = Pig::hold_at(20).unwrap().distribution().unwrap();
+    let scores = Pig::hold_at(20).unwrap().distribution();
     let published = [0.624541, 0.099713, 0.094991, 0.074189, 0.054196, 0.035198, 0.017173];
     for (score, published) in [0, 20, 21, 22, 23, 24, 25].into_iter().zip(published) {
         assert_abs_diff_eq!(scores.probability(score), published, epsilon = 5e-7);

@@ -11,8 +11,9 @@ use super::monopoly::MonopolyArgs;
 use super::options::Options;
 use super::pig::PigArgs;
 use crate::diagnose::{Claim, Judge};
+use crate::grade::is_program;
 use crate::input::decode;
-use crate::model::Result;
+use crate::model::{Result, Status};
 use crate::present;
 use crate::report::Report;
 
@@ -37,7 +38,10 @@ impl CheckArgs {
         }
         let (path, judge) = (self.subject.path(), self.subject.judge(self.column.as_deref(), options)?);
         let judgement = judge.judge_text(&mut decode::open(path)?, options.alpha);
-        let judgement = judgement.map_err(|error| error.in_file(path.display()))?;
+        let mut judgement = judgement.map_err(|error| error.in_file(path.display()))?;
+        if judgement.verdict.status == Status::Unreadable && is_program(path) {
+            judgement.notes.push("This looks like a program. To build and run it, add --execute.".into());
+        }
         Ok(present::check::report(&path.display().to_string(), &judgement, options.alpha))
     }
 }

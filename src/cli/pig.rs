@@ -35,7 +35,7 @@ impl PigArgs {
         let pig = self.pig()?;
         let fractions = || options.fractions.then(|| pig.fractions()).transpose();
         match verb {
-            Verb::Solve => Ok(present::pig::solved(&pig, &pig.distribution()?, fractions()?.as_ref())),
+            Verb::Solve => Ok(present::pig::solved(&pig, &pig.distribution(), fractions()?.as_ref())),
             Verb::Simulate if options.path => {
                 Err(Error::invalid("turns of Pig are independent, so they have no path")
                     .help("leave out --path"))
@@ -47,7 +47,7 @@ impl PigArgs {
             }
             Verb::Compare => {
                 let (fractions, sampling) = (fractions()?, options.sampling(MILLION, 1)?);
-                Ok(present::pig::compared(&pig, &sampling, &pig.compare(&sampling)?, fractions.as_ref()))
+                Ok(present::pig::compared(&pig, &sampling, &pig.compare(&sampling), fractions.as_ref()))
             }
             Verb::Converge => {
                 options.refuse_fractions("a convergence study")?;

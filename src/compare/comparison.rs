@@ -9,7 +9,7 @@ use crate::model::{Distribution, Finding, Status, Tally, Verdict};
 /// ```
 /// use longrun::{Pig, Sampling};
 ///
-/// let comparison = Pig::hold_at(20)?.compare(&Sampling::new(1_000_000)?.with_seed(7))?;
+/// let comparison = Pig::hold_at(20)?.compare(&Sampling::new(1_000_000)?.with_seed(7));
 /// assert!(comparison.verdict().is_consistent());
 /// assert!(comparison.largest_error() < 0.002);
 /// # Ok::<(), longrun::Error>(())

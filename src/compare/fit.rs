@@ -31,12 +31,8 @@ impl Fit {
         if chance > 0.0 { -(1.0 - Self::WANTED_POWER).ln() / chance } else { f64::INFINITY }
     }
 
-    /// For the fit of a wrong simulator's *average* counts: the chance that its sample is rejected.
-    pub(crate) fn power(&self, alpha: f64) -> f64 {
-        power(self.statistic, self.freedom.max(1.0), chi_square_limit(alpha, self.freedom.max(1.0)))
-    }
-
-    /// For the same fit: how many times larger its statistic must be for [`Self::WANTED_POWER`].
+    /// For the fit of a wrong simulator's *average* counts: how many times larger its statistic must be
+    /// for [`Self::WANTED_POWER`].
     pub(crate) fn shortfall(&self, alpha: f64) -> f64 {
         let freedom = self.freedom.max(1.0);
         let limit = chi_square_limit(alpha, freedom);

@@ -40,7 +40,7 @@ impl ExpectedSum {
 mod tests {
     use approx::assert_relative_eq;
 
-    use super::super::tails::binomial_at_least;
+    use super::super::tails::binomial_beyond;
     use super::*;
 
     fn binomial(trials: f64, chance: f64) -> ExpectedSum {
@@ -54,8 +54,8 @@ mod tests {
             for count in 0..=trials {
                 let (count, trials) = (f64::from(count), f64::from(trials));
                 let (bound, exact) =
-                    (binomial(trials, chance).p_value(count), binomial_at_least(count, trials, chance));
-                assert!(exact < 1e-300 || bound / 2.0 >= exact.min(0.5), "{count} of {trials} at {chance}");
+                    (binomial(trials, chance).p_value(count), binomial_beyond(count, count, trials, chance));
+                assert!(exact < 1e-300 || bound >= exact, "{count} of {trials} at {chance}");
             }
         }
     }

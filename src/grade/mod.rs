@@ -35,6 +35,10 @@ use self::setback::Setback;
 use self::trial::judge_file;
 use crate::diagnose::Judge;
 use crate::model::{Error, Result, Status, Verdict};
+
+pub(crate) fn is_program(path: &Path) -> bool {
+    File::new(path.into(), path).language().is_some()
+}
 use crate::present::grade::{Graded, GradedClass, Part};
 
 pub(crate) enum Method {

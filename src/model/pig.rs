@@ -10,7 +10,7 @@ use super::limits::{SIDES, within};
 ///
 /// ```
 /// let pig = longrun::Pig::hold_at(20)?;
-/// assert!((pig.distribution()?.probability(0) - 0.624541).abs() < 1e-6);
+/// assert!((pig.distribution().probability(0) - 0.624541).abs() < 1e-6);
 /// # Ok::<(), longrun::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

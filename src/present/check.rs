@@ -20,7 +20,7 @@ pub(crate) fn report(name: &str, judgement: &Judgement, alpha: f64) -> Report {
 pub(crate) fn add_judgement(report: &mut Report, judgement: &Judgement, alpha: f64) {
     report
         .fact(Fact::new("model", "Held against", judgement.model.clone()))
-        .fact(judgement.reading.clone().map(|reading| Fact::new("reading", "Nearest reading", reading)))
+        .fact(judgement.reading.clone().map(|reading| Fact::new("reading", "Fits the reading", reading)))
         .fact(judgement.read_as.clone().map(|read_as| Fact::new("read_as", "Read as", read_as)))
         .fact(judgement.samples.map(|samples| Fact::new("samples", "Samples", samples)))
         .fact(Fact::new("alpha", "False-alarm rate", alpha));

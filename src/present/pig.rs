@@ -78,7 +78,7 @@ fn add_exact_facts(
             Fact::new("best_hold", "Best hold value", *best.start())
                 .worded(format!("{} tie", listed(best.clone(), "and"))),
         )
-        .fact(Fact::data("best_holds", listed(best, "and")));
+        .fact(Fact::data("last_best_hold", *best.end()));
     if pig.scores().iter().any(|&score| exact.0[score] < f64::MIN_POSITIVE) {
         report.note("Some scores can occur but are too unlikely for a float, which shows 0. --fractions has them exactly.");
     }

@@ -56,11 +56,13 @@ pub(super) fn findings(verdict: &Verdict) -> Vec<String> {
 
 /// What a pass could have missed, and the samples that would show it.
 pub(super) fn blind_spots(verdict: &Verdict) -> Option<String> {
-    let mistakes = verdict.undetectable.iter().map(|mistake| match mistake.samples_needed {
-        needed if needed.is_finite() => {
-            format!("{} (about {} samples would show it)", mistake.id, rounded(needed, 2))
+    let mistakes = verdict.undetectable.iter().enumerate().map(|(place, mistake)| {
+        let (id, needed) = (mistake.id, rounded(mistake.samples_needed, 2));
+        match place {
+            _ if mistake.samples_needed.is_infinite() => format!("{id} (no number would)"),
+            0 => format!("{id} (about {needed} samples would show it)"),
+            _ => format!("{id} ({needed})"),
         }
-        _ => format!("{} (no number of samples would show it)", mistake.id),
     });
     (!verdict.undetectable.is_empty())
         .then(|| format!("This sample could have missed {}.", listed(mistakes, "or")))

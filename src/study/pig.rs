@@ -10,8 +10,8 @@ use crate::simulate::{self, GlibcRand, Streams};
 
 impl Pig {
     /// The probability of each score, to nearly full relative precision. One below 1e-308 is 0.
-    pub fn distribution(&self) -> Result<Distribution> {
-        exact::pig::scores(self)
+    pub fn distribution(&self) -> Distribution {
+        exact::pig::scores(self).expect("a total only rises, so there is no system to solve")
     }
 
     /// The probability of each score, as a fraction.
@@ -58,15 +58,15 @@ impl Pig {
     }
 
     /// Simulates, and holds the counts against the exact distribution by a multinomial test.
-    pub fn compare(&self, sampling: &Sampling) -> Result<Comparison> {
-        let exact = self.distribution()?;
+    pub fn compare(&self, sampling: &Sampling) -> Comparison {
+        let exact = self.distribution();
         let expectation = Expectation::independent(exact.0.clone(), sampling.total() as f64);
-        Ok(Comparison::new(exact, self.simulate(sampling), &expectation, sampling.alpha))
+        Comparison::new(exact, self.simulate(sampling), &expectation, sampling.alpha)
     }
 
     /// The error at sample sizes rising to that of `sampling`.
     pub fn converge(&self, sampling: &Sampling) -> Result<Convergence> {
-        let exact = self.distribution()?;
+        let exact = self.distribution();
         Convergence::measure(&exact, sampling, |part| {
             Ok((
                 self.simulate(part),

@@ -89,7 +89,7 @@ impl Solved for Pig {
     fn truth(&self) -> Result<Truth> {
         let judge = PigJudge::new(*self, LeftOut::default(), Claim::default());
         Ok(Truth::independent(
-            self.distribution()?.0,
+            self.distribution().0,
             Box::new(move |sample, alpha| judge.judge(&[sample], None, alpha)),
         ))
     }

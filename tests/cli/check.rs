@@ -1,1 +1,93 @@
-//! Tests.
+//! `check` on saved output of Pig and Monopoly: verdicts, exit codes and what is never guessed.
+
+use serde_json::Value;
+
+use crate::support::{Scratch, column, findings};
+
+fn summary(report: &Value) -> &str {
+    report["verdict"]["summary"].as_str().unwrap()
+}
+
+/// One column of a report's table, a value to a line.
+fn listed(report: &Value, table: &str, name: &str) -> Vec<String> {
+    column(report, table, name).iter().map(|value| value.to_string().replace('"', "")).collect()
+}
+
+#[test]
+fn each_status_has_its_exit_code() {
+    let scratch = Scratch::new();
+    let code = |file: &str| scratch.run(&format!("check pig data/class/pig/{file}")).code;
+    let files = ["gamma.txt -n 1e6", "extra_roll.txt -n 1e6", "absent.txt", "gamma.txt", "no_table.txt"];
+    assert_eq!(files.map(code), [0, 1, 2, 3, 4]);
+}
+
+#[test]
+fn the_courses_seed_is_recognised() {
+    let report = Scratch::new().json("check pig data/class/pig/alpha.txt -n 1e6");
+    assert!(summary(&report).contains("srand(333)"), "{report}");
+}
+
+#[test]
+fn a_value_that_was_left_out_is_not_held_against_the_author() {
+    let scratch = Scratch::new();
+    let late = "check pig data/class/pig/holds_late.txt -n 1e6";
+    assert!(summary(&scratch.json(late)).contains("this fits --hold 21"));
+    assert_eq!(findings(&scratch.json(&format!("{late} --hold 20"))), ["holds-late", "impossible-outcome"]);
+
+    let game = scratch.json("simulate monopoly --sides 4 --seed 1");
+    scratch.write("counts.txt", listed(&game, "outcomes", "count").join(" "));
+    assert!(summary(&scratch.json("check monopoly counts.txt")).contains("this fits --sides 4"));
+    assert_eq!(scratch.run("check monopoly counts.txt --sides 6").code, 1);
+}
+
+#[test]
+fn options_narrow_the_readings() {
+    let scratch = Scratch::new();
+    let game = scratch.json("simulate monopoly --sides 3 --doubles sliding --seed 1");
+    scratch.write("counts.txt", listed(&game, "outcomes", "count").join("\n"));
+    let open = scratch.json("check monopoly counts.txt --sides 3");
+    assert!(open["facts"]["reading"].as_str().unwrap().contains("--doubles sliding"), "{open}");
+    assert_eq!(scratch.run("check monopoly counts.txt --sides 3 --doubles reset").code, 1);
+}
+
+#[test]
+fn a_copy_of_the_exact_table_is_too_good() {
+    let scratch = Scratch::new();
+    for model in ["pig", "monopoly"] {
+        scratch.run(&format!("solve {model} -o exact.csv"));
+        assert_eq!(findings(&scratch.json(&format!("check {model} exact.csv -n 1e6"))), ["too-good"]);
+    }
+}
+
+#[test]
+fn an_impossible_move_is_located() {
+    let scratch = Scratch::new();
+    let mut path = listed(&scratch.json("simulate monopoly --path -n 500 --seed 1"), "path", "outcome");
+    let check =
+        |path: &[String]| scratch.run_with_input("check monopoly - --sides 6 -n 500", &path.join(" "));
+    assert_eq!((check(&path).code, check(&path[1..]).out.contains("[wrong-length]")), (0, true));
+    path[1] = "21".into();
+    assert!(check(&path).out.contains("Step 1 goes from GO (0) to E1 (21)"));
+}
+
+#[test]
+fn a_pass_says_what_it_could_have_missed() {
+    let scratch = Scratch::new();
+    let game = scratch.json("simulate monopoly -n 1e4 --seed 1");
+    scratch.write("counts.txt", listed(&game, "outcomes", "count").join(","));
+    let verdict = &scratch.json("check monopoly counts.txt")["verdict"];
+    let missed = verdict["undetectable"].as_array().unwrap();
+    assert!(missed.contains(&"no-doubles-rule".into()) && !missed.contains(&"no-go-to-jail".into()));
+    assert!((1.5e5..4e5).contains(&verdict["samples_needed"]["no-doubles-rule"].as_f64().unwrap()));
+}
+
+#[test]
+fn a_top_three_proves_nothing() {
+    assert_eq!(Scratch::new().run("check monopoly data/class/monopoly/top_three.txt").code, 3);
+}
+
+#[test]
+fn a_program_is_not_run_unless_that_is_asked_for() {
+    let run = Scratch::new().run("check pig data/class/pig-programs/beta.py");
+    assert!(run.code == 4 && run.out.contains("add --execute"), "{}", run.out);
+}

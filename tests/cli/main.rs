@@ -4,6 +4,8 @@ mod chain;
 mod check;
 mod games;
 mod grade;
+mod json_names;
+mod manual;
 mod money;
 mod programs;
 mod support;

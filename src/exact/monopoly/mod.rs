@@ -8,6 +8,6 @@ mod long_game;
 mod shuffles;
 mod walk;
 
-pub(crate) use blueprint::{Action, Blueprint, Branch, Effect, Place};
+pub(crate) use blueprint::{Action, Blueprint, Effect, Place};
 pub(crate) use shuffles::ShuffleGap;
 pub(crate) use walk::Walk;
