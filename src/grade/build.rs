@@ -72,7 +72,7 @@ pub(super) fn rscript() -> Result<OsString, Setback> {
 fn selections(entry: &File, helpers: Vec<File>) -> Vec<Vec<File>> {
     let all = [entry.clone()].into_iter().chain(helpers.clone()).collect();
     let mut selections = vec![all, with_mentioned(entry.clone(), helpers), vec![entry.clone()]];
-    selections.iter_mut().for_each(|files| files.retain(|file| file.role == entry.role));
+    selections.iter_mut().for_each(|files| files.retain(|file| file.role != Role::Header));
     selections.dedup_by_key(|files| files.len());
     selections
 }
@@ -91,8 +91,9 @@ fn native(compiler: OsString, dialect: &Dialect, entry: &File, files: &[&File]) 
         words.push("-lm".into());
         words
     };
-    let is_helper =
-        |file: &File| file.role == Role::Header || file.role == entry.role && !starts_a_program(file);
+    // A C++ compiler takes C too.
+    let roles = [entry.role, Role::Program(Language::C), Role::Header];
+    let is_helper = |file: &File| roles.contains(&file.role) && !starts_a_program(file);
     let helpers = files.iter().copied().filter(|&file| file != entry && is_helper(file));
     let selections = selections(entry, helpers.cloned().collect());
     let attempts =

@@ -86,7 +86,9 @@ pub(super) fn supervise(command: Command, streams: &[File], time_limit: Duration
         None => End::Exited(status.code().unwrap_or(1)),
         Some(SIGXFSZ) => End::Flooded,
         Some(SIGXCPU) => End::TimedOut,
-        Some(SIGSEGV | SIGBUS) => End::Killed("a segmentation fault, such as an index out of bounds"),
+        Some(SIGSEGV | SIGBUS) => {
+            End::Killed("a segmentation fault, such as an index out of bounds or no memory left")
+        }
         Some(SIGFPE) => End::Killed("an arithmetic error, such as a division by zero"),
         Some(SIGABRT) => End::Killed("an abort, such as an uncaught exception"),
         Some(SIGILL) => End::Killed("an illegal instruction, such as a function that returns no value"),
