@@ -14,11 +14,18 @@ from pathlib import Path
 from typing import Any
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, order=True)
 class Figures:
     seconds: float
     megabytes: float
     error: float = math.nan
+
+
+@dataclass(frozen=True, order=True)
+class Solution:
+    figures: Figures
+    read_seconds: float
+    method: str
 
 
 @dataclass(frozen=True)
@@ -40,7 +47,7 @@ def run(*command: object) -> tuple[Figures, str]:
 
 
 def best_run(*command: object) -> tuple[Figures, str]:
-    return min((run(*command) for _ in range(3)), key=lambda result: result[0].seconds)
+    return min(run(*command) for _ in range(3))
 
 
 def work(*arguments: object) -> tuple[Figures, Any]:
@@ -52,7 +59,7 @@ def work(*arguments: object) -> tuple[Figures, Any]:
 class Bench:
     longrun: Path
     scratch: Path
-    solved: dict[Problem, tuple[Figures, dict[str, Any]]] = field(default_factory=dict)
+    solved: dict[Problem, Solution] = field(default_factory=dict)
 
     def files(self, problem: Problem) -> Path:
         """The stem of a problem's files, which are written once."""
@@ -61,20 +68,28 @@ class Bench:
             work("write", stem, problem.workload, problem.states, problem.numbers)
         return stem
 
-    def solve(self, problem: Problem) -> tuple[Figures, dict[str, Any]]:
-        """longrun's figures and facts, from the fastest of up to five solves that stop after three seconds."""
-        if problem in self.solved:
-            return self.solved[problem]
+    def solve(self, problem: Problem) -> Solution:
+        """Solves once more, and returns the fastest of longrun's solves so far."""
         stem, report = self.files(problem), self.scratch / "report.json"
         command = [self.longrun, "solve", "chain", stem.with_suffix(".tra"), "--timings", "-o", report]
-        command += ["--fractions"] * (problem.numbers == "fractions")
-        runs: list[tuple[Figures, dict[str, Any]]] = []
-        while len(runs) < 5 and sum(facts["solve_seconds"] for _, facts in runs) < 3:
-            runs.append((run(*command, "--threads", 1)[0], work("facts", report)[1]))
-        whole, facts = min(runs, key=lambda result: result[1]["solve_seconds"])
-        figures = Figures(facts["solve_seconds"], whole.megabytes, work("judge", stem, report)[1])
-        self.solved[problem] = figures, facts
-        return figures, facts
+        whole, _ = run(*command, "--threads", 1, *["--fractions"] * (problem.numbers == "fractions"))
+        _, (facts, error) = work("judge", stem, report)
+        figures = Figures(facts["solve_seconds"], whole.megabytes, error)
+        latest = Solution(figures, facts["read_seconds"], facts["method"])
+        self.solved[problem] = min(latest, self.solved.get(problem, latest))
+        return self.solved[problem]
+
+    def solution(self, problem: Problem) -> Solution:
+        """The fastest solve of a race if there was one, and else of three."""
+        return self.solved.get(problem) or min(self.solve(problem) for _ in range(3))
+
+    def race(self, problem: Problem, peers: list[str]) -> tuple[Figures, dict[str, Figures]]:
+        """longrun and the fastest peer take turns, so that a noisy moment cannot decide between them."""
+        ours, theirs = self.solve(problem), {name: self.peer(problem, name) for name in peers}
+        rival = min(peers, key=theirs.__getitem__)
+        for _ in range(4 if theirs[rival].seconds < 3 else 1):
+            ours, theirs[rival] = self.solve(problem), min(theirs[rival], self.peer(problem, rival))
+        return ours.figures, theirs
 
     def peer(self, problem: Problem, name: str) -> Figures:
         whole, (seconds, error) = work("peer", self.files(problem), name)

@@ -52,13 +52,12 @@ def against(aim: str, is_met: bool) -> str:
 def solving(bench: Bench, wanted: Wanted) -> Iterator[Row]:
     yield ["Solving", "longrun", "Memory", "Error", "Peer", "Time", "Memory", "Error", "Ratio", "Aim"]
     for name, problem, aim, peers in (row for row in SOLVING if wanted(row[0])):
-        ours, _ = bench.solve(problem)
-        own = [name, *cells(ours)]
-        for peer in peers:
-            theirs = bench.peer(problem, peer)
+        ours, others = bench.race(problem, peers)
+        for place, (peer, theirs) in enumerate(sorted(others.items(), key=lambda item: item[1])):
             ratio = ours.seconds / theirs.seconds
-            yield [*own, peer, *cells(theirs), f"{ratio:.2g}", against(f"≤ {aim}", ratio <= aim)]
-            own = [""] * len(own)
+            own = [name, *cells(ours)] if place == 0 else [""] * 4
+            goal = against(f"≤ {aim}", ratio <= aim) if place == 0 else ""
+            yield [*own, peer, *cells(theirs), f"{ratio:.3f}" if ratio < 0.1 else f"{ratio:.2f}", goal]
 
 
 def per_sample(figures: Figures, counts: list[float], shares: list[float]) -> Figures:
@@ -84,26 +83,21 @@ def simulating(bench: Bench, wanted: Wanted) -> Iterator[Row]:
     if wanted(name := "120-state chain from a file"):
         stem = bench.files(BOARD)
         whole, (seconds, visits) = work("walk", stem, BASELINE_SAMPLES)
-        yield race(
-            name,
-            ["chain", stem.with_suffix(".tra")],
-            "QuantEcon",
-            (Figures(seconds, whole.megabytes), visits),
-            10,
-        )
+        walked = Figures(seconds, whole.megabytes), visits
+        yield race(name, ["chain", stem.with_suffix(".tra")], "QuantEcon", walked, 10)
 
 
 def whole_runs(bench: Bench, wanted: Wanted) -> Iterator[Row]:
     yield ["Whole runs", "Measured", "Aim"]
     for model in ("pig", "monopoly"):
-        if wanted(name := f"Two threads against one, 2e9 samples of `{model}`"):
-            one, two = (bench.simulate([model], 2 * BILLION, threads)[0].seconds for threads in (1, 2))
+        if wanted(name := f"Two threads against one, 1e9 samples of `{model}`"):
+            one, two = (bench.simulate([model], BILLION, threads)[0].seconds for threads in (1, 2))
             yield [name, f"{one / two:.2f} times", against("≥ 1.7", one / two >= 1.7)]
     if wanted(name := "`compare monopoly` with its defaults"):
         seconds = best_run(bench.longrun, "compare", "monopoly", "--seed", 1)[0].seconds
         yield [name, duration(seconds), against("≤ 100 ms", seconds <= 0.1)]
     if wanted(name := "Reading 5e6 transitions"):
-        seconds = bench.solve(Problem("random", MILLION))[1]["read_seconds"]
+        seconds = bench.solution(Problem("random", MILLION)).read_seconds
         yield [name, duration(seconds), against("≤ 1 s", seconds <= 1)]
 
 
@@ -112,16 +106,16 @@ def scaling(bench: Bench, wanted: Wanted) -> Iterator[Row]:
     for _, large, _, _ in (row for row in SOLVING if row[1].numbers == "floats"):
         small = Problem(large.workload, large.states // 10)
         if wanted(name := f"{large.workload.capitalize()}, {small.states:,} to {large.states:,} states"):
-            (before, _), (after, facts) = bench.solve(small), bench.solve(large)
-            time = [
+            before, after = bench.solution(small).figures, bench.solution(large).figures
+            yield [
+                name,
+                bench.solution(large).method.partition(" (")[0],
                 f"{duration(before.seconds)} to {duration(after.seconds)}",
                 f"{after.seconds / before.seconds:.0f}",
-            ]
-            memory = [
+                f"{GROWTH[large.workload]:,}",
                 f"{before.megabytes:,.0f} to {after.megabytes:,.0f} MB",
                 f"{after.megabytes / before.megabytes:.1f}",
             ]
-            yield [name, facts["method"], *time, f"{GROWTH[large.workload]:,}", *memory]
 
 
 def print_table(header: Row, rows: Iterable[Row]) -> None:
@@ -141,9 +135,7 @@ def machine() -> str:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(
-        prog="benches/peers/run", description="Measures longrun beside its peers."
-    )
+    parser = argparse.ArgumentParser("benches/peers/run", description="Measures longrun beside its peers.")
     parser.add_argument("--longrun", type=Path, required=True, help=argparse.SUPPRESS)
     parser.add_argument("--scratch", type=Path, required=True, help=argparse.SUPPRESS)
     parser.add_argument("words", nargs="*", help="only the rows or tables whose names contain one of these")

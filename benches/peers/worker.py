@@ -53,9 +53,9 @@ def is_exact(workload: Workload, shares: list[Fraction]) -> bool:
 
 
 def best_time(call: Callable[[], Any]) -> tuple[float, Any]:
-    """The fastest of up to five calls, stopping after three seconds, and the last result."""
+    """The faster of two calls, unless the first is too long to need warming up, and the last result."""
     times: list[float] = []
-    while len(times) < 5 and sum(times) < 3:
+    while len(times) < 2 and sum(times) < 2:
         started = time.perf_counter()
         result = call()
         times.append(time.perf_counter() - started)
@@ -69,14 +69,11 @@ def peer(stem: Path, name: str) -> tuple[float, float]:
     return seconds, true_error(workload, shares)
 
 
-def judge(stem: Path, report: str) -> float:
-    """The true error of longrun's report."""
-    rows = json.loads(Path(report).read_bytes())["tables"]["outcomes"]
-    return true_error(load(stem), [row.get("exact_fraction", float(row["exact"])) for row in rows])
-
-
-def facts(report: Path) -> Any:
-    return json.loads(report.read_bytes())["facts"]
+def judge(stem: Path, report: str) -> tuple[Any, float]:
+    """The facts and the true error of longrun's report."""
+    contents = json.loads(Path(report).read_bytes())
+    shares = [row.get("exact_fraction", float(row["exact"])) for row in contents["tables"]["outcomes"]]
+    return contents["facts"], true_error(load(stem), shares)
 
 
 def walk(stem: Path, steps: str) -> tuple[float, list[int]]:
@@ -90,6 +87,6 @@ def walk(stem: Path, steps: str) -> tuple[float, list[int]]:
 
 
 if __name__ == "__main__":
-    jobs: list[Callable[..., Any]] = [write, peer, judge, facts, walk]
+    jobs: list[Callable[..., Any]] = [write, peer, judge, walk]
     job = next(job for job in jobs if job.__name__ == sys.argv[1])
     print(json.dumps(job(Path(sys.argv[2]), *sys.argv[3:])))

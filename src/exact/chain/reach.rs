@@ -5,9 +5,9 @@
 
 use super::block::{Block, moving};
 use super::classes::successors;
-use super::solver::{Method, Solver, fastest};
+use super::solver::{Method, SMALLEST, Solver, fastest};
 use super::{Classes, effort};
-use crate::model::{Chain, Number, Result};
+use crate::model::{Chain, Error, Number, Result};
 
 /// The way to a target, from every state. A target itself is reached in no steps.
 ///
@@ -124,29 +124,47 @@ impl<P: Number> Stopped<'_, P> {
         next.map(|next| prospects[next]).reduce(agreed).unwrap_or(Prospect::Hopeless)
     }
 
-    /// What a step from a state gains, counting all that follows it if it leaves the class.
-    fn gain(&self, state: usize, quantity: &Quantity<P>) -> P {
-        let leaving = self.chain.row(state).filter(|&(to, _)| self.classes.of(to) != self.classes.of(state));
-        let later: Vec<P> =
-            leaving.map(|(to, probability)| quantity.totals[to].clone() * probability).collect();
-        P::total(later.iter().chain([&quantity.per_step[state]]))
+    /// The moves from a state to other classes.
+    fn leaving(&self, state: usize) -> impl Iterator<Item = (usize, &P)> {
+        self.chain.row(state).filter(move |&(to, _)| self.classes.of(to) != self.classes.of(state))
     }
 
     fn solve(&self, class: usize, quantities: &mut [Quantity<P>]) -> Result<Method> {
         let members = self.classes.members(class);
         if let [state] = *members {
-            let (state, moving) = (state as usize, moving(self.chain, state as usize));
-            for quantity in quantities {
-                quantity.totals[state] = self.gain(state, quantity) / &moving;
-            }
+            quantities.iter_mut().for_each(|quantity| self.solve_alone(state as usize, quantity));
             return Ok(Method::Substitution);
         }
         let gains = |quantity| members.iter().map(|&state| self.gain(state as usize, quantity)).collect();
         let block = Block::of_class(self.chain, self.classes, class);
-        let (totals, method) = self.solver.totals(block, quantities.iter().map(gains).collect())?;
+        let (totals, method) =
+            self.solver.totals(block, quantities.iter().map(gains).collect::<Result<_>>()?)?;
         for (quantity, totals) in quantities.iter_mut().zip(totals) {
             members.iter().zip(totals).for_each(|(&state, total)| quantity.totals[state as usize] = total);
         }
         Ok(method)
+    }
+
+    /// Solves a class of one state. Dividing first keeps the products from underflowing.
+    fn solve_alone(&self, state: usize, quantity: &mut Quantity<P>) {
+        let moving = moving(self.chain, state);
+        let onward = |(to, probability): (usize, &P)| probability.clone() / &moving * &quantity.totals[to];
+        let own = quantity.per_step[state].clone() / &moving;
+        let terms: Vec<P> = self.leaving(state).map(onward).chain([own]).collect();
+        quantity.totals[state] = P::total(&terms);
+    }
+
+    /// What a step from a state gains, counting all that follows it if it leaves the class.
+    fn gain(&self, state: usize, quantity: &Quantity<P>) -> Result<P> {
+        let onward = |(to, probability): (usize, &P)| quantity.totals[to].clone() * probability;
+        let later: Vec<P> = self.leaving(state).map(onward).collect();
+        let gain = P::total(later.iter().chain([&quantity.per_step[state]]));
+        // A long stay in the class could make much of what has underflowed here.
+        let matters = |(to, _): (usize, &P)| quantity.totals[to].to_f64() > SMALLEST;
+        if !P::EXACT && gain.to_f64() < f64::MIN_POSITIVE && self.leaving(state).any(matters) {
+            return Err(Error::unsure("the way to the target has a step too unlikely for a float to hold")
+                .help("add --fractions"));
+        }
+        Ok(gain)
     }
 }

@@ -8,6 +8,9 @@ use super::fast::{Floats, Fractions};
 use super::plain::Plain;
 use crate::model::{Fraction, Number, Result, prose};
 
+/// In floats, every answer above this keeps its digits.
+pub(super) const SMALLEST: f64 = 1e-280;
+
 /// Answers questions about one block, in numbers of type `P`.
 pub(super) trait Solver<P>: Sync {
     /// The stationary distribution of a block that has no exit.
@@ -68,7 +71,12 @@ impl fmt::Display for Method {
             Self::Sparse => f.write_str("sparse state elimination"),
             Self::Lifting => f.write_str("modular elimination and lifting, verified exactly"),
             Self::Iteration(error) => {
-                write!(f, "iteration (relative error under {})", prose::rounded(*error, 1))
+                let unit = 10f64.powf(error.log10().floor());
+                write!(
+                    f,
+                    "iteration (relative error under {})",
+                    prose::rounded((error / unit).ceil() * unit, 1)
+                )
             }
         }
     }

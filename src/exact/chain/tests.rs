@@ -175,6 +175,18 @@ fn a_rare_escape_keeps_its_digits_even_past_the_range_of_floats() {
 }
 
 #[test]
+fn two_unlikely_steps_in_a_row_keep_their_digits_or_are_refused() {
+    let rare = 1e-200;
+    // From state 2, the target 3 is reached with a rare chance. State 1 is sure to get there, in the end.
+    let with = |waiting: (usize, usize, f64)| {
+        let moves = [(0, 1, 1.0), waiting, (1, 2, rare), (2, 3, rare), (2, 4, 1.0), (3, 3, 1.0), (4, 4, 1.0)];
+        reach(&Chain::from_transitions(moves).unwrap(), &only(3, 5), None)
+    };
+    assert_close(&with((1, 1, 1.0)).unwrap().probability, &[rare, rare, rare, 1.0, 0.0], 1e-15);
+    assert_eq!(with((1, 0, 1.0)).unwrap_err().kind(), ErrorKind::Unsure);
+}
+
+#[test]
 fn an_overflow_in_one_class_passes_to_those_before_it() {
     let chain: Chain = weighted(1_203, |state| match state {
         0 | 1 => vec![(1 - state, 1), (2, 1)],

@@ -4,10 +4,10 @@
 //! A solve is one pass over the fronts in their order and one pass back. Only sums and products of
 //! non-negative numbers occur, so the relative error of every value stays small.
 
-use super::super::block::Block;
 use super::front;
 use super::plan::{Front, Plan};
 use super::weight::{Weight, add_multiple};
+use crate::exact::chain::block::Block;
 
 /// Which way values travel along the moves.
 #[derive(Clone, Copy, PartialEq)]

@@ -6,15 +6,15 @@
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::super::block::{Block, normalized};
-use super::super::effort::PATIENCE;
-use super::super::solver::{Method, Solver};
 use super::factors::{Unknown, solve};
 use super::iteration;
 use super::plan::{Plan, is_dense, is_tangled};
 use super::sweeps::Sweeps;
 use super::weight::Weight;
 use super::wide::Wide;
+use crate::exact::chain::block::{Block, normalized};
+use crate::exact::chain::effort::PATIENCE;
+use crate::exact::chain::solver::{Method, SMALLEST, Solver};
 use crate::model::{Error, Result, prose};
 
 /// With fronts of this size, elimination takes seconds, and a quick try at iteration is worth its cost.
@@ -25,7 +25,7 @@ const HOPELESSLY_TANGLED: usize = 40_000;
 /// An elimination that takes fewer seconds than this is not worth trying to avoid.
 const BRIEF: f64 = 5.0;
 
-pub(in super::super) struct Floats;
+pub(crate) struct Floats;
 
 impl Solver<f64> for Floats {
     fn stationary(&self, mut block: Block<f64>) -> Result<(Vec<f64>, Method)> {
@@ -127,13 +127,13 @@ fn eliminate(
     Ok((solved, method))
 }
 
-/// Whether underflow cannot have touched the first twelve digits of any value above 1e-280.
+/// Whether underflow cannot have touched the first twelve digits of any value above [`SMALLEST`].
 ///
 /// An underflow acts like a change of at most 5e-324 in one of the block's rates, and a row meets at most
 /// one for each entry of the factors. Such a change is magnified by at most the expected time inside the
 /// block, here summed over all starts. Overflow makes a sum infinite or NaN, and fails too.
 fn survives_underflow(values: &[f64], time_inside: f64, plan: &Plan) -> bool {
-    let smallest = values.iter().copied().fold(f64::INFINITY, f64::min).max(1e-280);
+    let smallest = values.iter().copied().fold(f64::INFINITY, f64::min).max(SMALLEST);
     // 5e-324 is MIN_POSITIVE times EPSILON, kept apart so that nothing here underflows.
     let magnified = f64::MIN_POSITIVE * time_inside * (1.0 + values.iter().sum::<f64>()) * 2.0 * plan.entries;
     magnified.is_finite() && magnified <= 1e-12 / f64::EPSILON * smallest

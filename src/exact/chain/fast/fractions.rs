@@ -7,17 +7,17 @@ use dashu_int::ops::Gcd;
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
-use super::super::block::Block;
-use super::super::plain::Plain;
-use super::super::solver::{Method, Solver};
 use super::factors::Unknown;
 use super::lifting::{Ratios, solve};
+use crate::exact::chain::block::Block;
+use crate::exact::chain::plain::Plain;
+use crate::exact::chain::solver::{Method, Solver};
 use crate::model::{Fraction, Result};
 
 /// Up to this many states, plain elimination is the faster.
 const TINY: usize = 4;
 
-pub(in super::super) struct Fractions;
+pub(crate) struct Fractions;
 
 impl Solver<Fraction> for Fractions {
     fn stationary(&self, mut block: Block<Fraction>) -> Result<(Vec<Fraction>, Method)> {

@@ -12,15 +12,15 @@ const MOST_PASSES: usize = 20;
 /// A chain with more levels around the root has mostly short moves, which the depth-first search is good at.
 const MOST_LEVELS: u32 = 200;
 
-pub(in super::super) struct Giant {
+pub(crate) struct Giant {
     /// Each member, with its distance from the root.
-    pub(in super::super) members: Vec<(u32, u32)>,
+    pub(crate) members: Vec<(u32, u32)>,
     /// The states of other classes that it leads to.
-    pub(in super::super) downstream: Vec<u32>,
+    pub(crate) downstream: Vec<u32>,
 }
 
 impl Giant {
-    pub(in super::super) fn find<'a>(states: usize, successors: impl Fn(usize) -> &'a [u32]) -> Option<Self> {
+    pub(crate) fn find<'a>(states: usize, successors: impl Fn(usize) -> &'a [u32]) -> Option<Self> {
         if states < LARGE {
             return None;
         }

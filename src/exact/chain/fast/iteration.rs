@@ -6,15 +6,15 @@
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::super::block::{Block, normalized};
 use super::factors::Unknown;
 use super::sweeps::Sweeps;
+use crate::exact::chain::block::{Block, normalized};
 
 /// The greatest bound on the relative error that is accepted.
 const TOLERANCE: f64 = 1e-9;
 /// How close two iterations, or an upper and a lower bound, must come.
 const AGREEMENT: f64 = 1e-10;
-/// The relative error that rounding is taken to add in one sweep.
+/// The relative error that rounding is taken to add in one sweep, hubs apart.
 const ROUNDING: f64 = 2.0 * f64::EPSILON;
 /// Values below this are too near underflow to have a relative error.
 const TINY: f64 = 1e-290;
@@ -32,12 +32,14 @@ pub(super) fn stationary(block: &Block<f64>, most_sweeps: f64) -> Option<(Vec<f6
     let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
     let mut flows: Vec<[f64; 2]> = moving.iter().map(|_| [1.0, 2.0 * random.random::<f64>()]).collect();
     let mut pace = Pace::new(most_sweeps);
-    let mut agreed_after = None;
+    let (mut agreed_after, at_hubs) = (None, sweeps.worst_rounding());
     let error = loop {
         let (mut apart, mut change) = (Ratios::NONE, Ratios::NONE);
         let watch = |_, [old, _]: [f64; 2], [new, rival]: [f64; 2]| {
-            apart.include(rival + TINY, new + TINY);
-            change.include(old + TINY, new + TINY);
+            if old + new + rival > TINY {
+                apart.include(rival, new);
+                change.include(old, new);
+            }
         };
         sweeps.sweep(&mut flows, |_| [0.0; 2], watch);
         let done = f64::from(pace.sweeps + 1);
@@ -45,7 +47,7 @@ pub(super) fn stationary(block: &Block<f64>, most_sweeps: f64) -> Option<(Vec<f6
             agreed_after.get_or_insert(done);
         }
         if let Some(halving) = agreed_after {
-            let error = 2.0 * halving * (change.spread() + ROUNDING);
+            let error = 2.0 * halving * (change.spread() + ROUNDING) + at_hubs;
             // On a slow chain, rounding may keep the bound too high however long it runs.
             if error <= TOLERANCE || done > 2.0 * halving {
                 break error;
@@ -121,7 +123,7 @@ fn total(sweeps: &Sweeps, gains: &[f64], exits: &[f64], most_sweeps: f64) -> Opt
         let gap = bounds.clone().map(|(least, doubt)| doubt / (least + TINY)).fold(0.0, f64::max);
         if gap <= AGREEMENT {
             let totals: Vec<f64> = bounds.map(|(least, _)| least).collect();
-            let error = gap + f64::from(pace.sweeps + 1) * 4.0 * ROUNDING;
+            let error = gap + f64::from(pace.sweeps + 1) * 4.0 * ROUNDING + sweeps.worst_rounding();
             return is_vouched_for(&totals, error).then_some((totals, error));
         }
         pace.allows_another(gap).then_some(())?;

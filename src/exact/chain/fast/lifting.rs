@@ -7,11 +7,11 @@
 use dashu_int::ops::{BitTest, DivRem, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 
-use super::super::block::Block;
-use super::super::effort::{PATIENCE, fraction_seconds, fractions_too_long};
 use super::factors::{Factor, Unknown, factors, solve_again};
 use super::plan::{Plan, is_dense, is_tangled};
 use super::residue::{PRIME, Residue};
+use crate::exact::chain::block::Block;
+use crate::exact::chain::effort::{PATIENCE, fraction_seconds, fractions_too_long};
 use crate::model::{Error, Result};
 
 /// The seconds spent looking for a short answer where the longest possible would take hours.

@@ -2,8 +2,8 @@
 //!
 //! There is one elimination: a [`plan`] groups the states into dense [`front`]s, and [`factors`] carries it
 //! out in any [`weight`].
-//! - [`floats`] runs it in `f64`, or in [`wide`] numbers where those would underflow. Where it would fill
-//!   in, it turns to [`iteration`], by [`sweeps`].
+//! - [`floats`] runs it in `f64`, with a fast block [`product`], or in [`wide`] numbers where those would
+//!   underflow. Where it would fill in, it turns to [`iteration`], by [`sweeps`].
 //! - [`fractions`] runs it modulo a prime, in [`residue`]s, and finds the exact answer by [`lifting`].
 //!
 //! Apart from these, [`giant`] gives the search for classes a head start.

@@ -4,8 +4,8 @@
 //! degree (Amestoy, Davis and Duff) picks it. Consecutive states with nearly the same neighbours then form
 //! one dense front. Invariant: a front's boundary lies within its parent.
 
-use super::super::block::Block;
 use super::weight::Weight;
+use crate::exact::chain::block::Block;
 
 /// Up to this many states, finding an order takes longer than it saves.
 const SMALL: usize = 200;

@@ -24,10 +24,11 @@ pub(super) fn add_product(
     via: Range<usize>,
     to: Range<usize>,
 ) {
-    let mut panels = Vec::new();
+    let mut panels =
+        Vec::with_capacity(via.len().min(SLAB_PIVOTS) * to.len().min(SLAB_COLUMNS).div_ceil(PANEL));
     for (via, pivot_rows) in pieces(via, SLAB_PIVOTS).zip(pivot_rows.chunks(SLAB_PIVOTS * width)) {
         for to in pieces(to.clone(), SLAB_COLUMNS) {
-            panels.resize(to.len().div_ceil(PANEL) * via.len(), [0.0; PANEL]);
+            panels.resize(to.len().div_ceil(PANEL) * via.len(), Line([0.0; PANEL]));
             add_slab(rows, pivot_rows, width, &mut Slab { via: via.clone(), to, panels: &mut panels });
         }
     }
@@ -41,8 +42,13 @@ struct Slab<'a> {
     via: Range<usize>,
     to: Range<usize>,
     /// One panel after another, each with a line for every pivot. The last may have spare columns.
-    panels: &'a mut [[f64; PANEL]],
+    panels: &'a mut [Line],
 }
+
+/// A pivot's entries in one panel, which fill one line of the cache.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Line([f64; PANEL]);
 
 #[multiversion(targets("x86_64+avx2+fma"))]
 fn add_slab(rows: &mut [f64], pivot_rows: &[f64], width: usize, slab: &mut Slab) {
@@ -69,11 +75,11 @@ impl Slab<'_> {
         for (pivot, row) in pivot_rows.chunks_exact(width).enumerate() {
             let (lines, rest) = row[self.to.clone()].as_chunks();
             for (panel, line) in lines.iter().enumerate() {
-                self.panels[panel * depth + pivot] = *line;
+                self.panels[panel * depth + pivot] = Line(*line);
             }
             if !rest.is_empty() {
                 self.panels[lines.len() * depth + pivot] =
-                    std::array::from_fn(|column| rest.get(column).copied().unwrap_or(0.0));
+                    Line(std::array::from_fn(|column| rest.get(column).copied().unwrap_or(0.0)));
             }
         }
     }
@@ -96,10 +102,10 @@ impl Slab<'_> {
 #[inline(always)]
 fn tile<const ROWS: usize, const FUSED: bool>(
     factors: [&[f64]; ROWS],
-    panel: &[[f64; PANEL]],
+    panel: &[Line],
 ) -> [[f64; PANEL]; ROWS] {
     let mut sums = [[0.0; PANEL]; ROWS];
-    for (pivot, line) in panel.iter().enumerate() {
+    for (pivot, Line(line)) in panel.iter().enumerate() {
         for (sums, factors) in sums.iter_mut().zip(factors) {
             let factor = factors[pivot];
             for (sum, &term) in sums.iter_mut().zip(line) {

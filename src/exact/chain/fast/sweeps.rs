@@ -5,8 +5,8 @@
 //! On a large random chain, nearly all the time would go in waiting for memory. So the states are taken in
 //! bands that fit the cache, and what flows into a band from afar is read in one pass, in rising order.
 
-use super::super::block::Block;
 use super::factors::Unknown;
+use crate::exact::chain::block::Block;
 
 /// The states in a band.
 const BAND: usize = 1 << 17;
@@ -60,6 +60,16 @@ impl Sweeps {
     /// About how long one sweep of a block takes.
     pub(super) fn seconds(block: &Block<f64>) -> f64 {
         2e-9 * block.targets.len() as f64 + 4e-9 * block.states() as f64
+    }
+
+    /// The most that rounding can take from the longest sum, which at a hub has very many terms.
+    pub(super) fn worst_rounding(&self) -> f64 {
+        let longest = |band: &Band| {
+            let mut terms = vec![0u32; BAND];
+            band.far.iter().chain(&band.near).for_each(|link| terms[link.to as usize] += 1);
+            terms.into_iter().max()
+        };
+        f64::from(self.0.iter().filter_map(longest).max().unwrap_or(0)) * f64::EPSILON / 2.0
     }
 
     /// Sweeps several iterations at once. `added` joins each state's sum, and `watch` is shown its old and

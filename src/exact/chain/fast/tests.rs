@@ -3,17 +3,17 @@
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
-use super::super::block::Block;
-use super::super::classes::{classes, successors};
-use super::super::long_run::long_run_by;
-use super::super::plain::Plain;
-use super::super::reach::reach_by;
-use super::super::samples::{assert_close, awkward, lattice, linked_parts, only, seeded, weighted};
-use super::super::solver::{Method, Solver};
-use super::super::{long_run, reach};
 use super::plan::is_tangled;
 use super::residue::PRIME;
 use super::{Giant, iteration};
+use crate::exact::chain::block::Block;
+use crate::exact::chain::classes::{classes, successors};
+use crate::exact::chain::long_run::long_run_by;
+use crate::exact::chain::plain::Plain;
+use crate::exact::chain::reach::reach_by;
+use crate::exact::chain::samples::{assert_close, awkward, lattice, linked_parts, only, seeded, weighted};
+use crate::exact::chain::solver::{Method, Solver};
+use crate::exact::chain::{long_run, reach};
 use crate::model::{Arithmetic, Chain, ErrorKind, Fraction};
 
 /// The first `states` states of a chain, so that moves to the others are exits.
@@ -138,6 +138,14 @@ fn iteration_is_within_its_bound() {
         let (totals, error) = iteration::totals(&open, &gains, 1e5).unwrap();
         assert_close(&totals.concat(), &Plain.totals(open, gains).unwrap().0.concat(), error);
     }
+}
+
+#[test]
+fn iteration_passes_over_a_tail_that_underflows() {
+    let chain = weighted(60, |state| vec![(0, 1 << 30), (state / 2, 1 << 30), ((state + 1) % 60, 1)]);
+    let (shares, error) = iteration::stationary(&block(&chain, 60), 1e5).unwrap();
+    assert_close(&shares, &long_run(&chain).unwrap().shares, error);
+    assert!(shares[59] < 1e-280);
 }
 
 #[test]
