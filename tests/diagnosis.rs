@@ -89,6 +89,22 @@ fn a_short_path_shows_a_mistake_that_its_table_cannot() {
 }
 
 #[test]
+fn a_short_path_shows_dice_that_make_only_legal_moves() {
+    let check = course(6).samples(800);
+    for seed in 0..20 {
+        let (mut right, mut wrong) = (Student::new(6, &[]), Student::new(6, &["wrong-die"]));
+        let [right, wrong] = [&mut right, &mut wrong]
+            .map(|student| check.clone().seed(seed).run(|rng| student.roll(rng)).unwrap());
+        assert!(
+            right.verdict().is_consistent()
+                && right.verdict().undetectable.iter().all(|blind| blind.id != "wrong-die"),
+            "{right}"
+        );
+        assert_eq!(ids(wrong.verdict()), ["wrong-die"]);
+    }
+}
+
+#[test]
 fn the_samples_that_a_pass_asks_for_do_show_the_mistake() {
     let check = course(3);
     let pass = judge(&check, &Student::new(3, &[]).counts(1_000, 0));

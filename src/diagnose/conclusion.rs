@@ -13,20 +13,20 @@ pub(crate) const EXPLAINS: f64 = 1e-3;
 /// The findings of the plain checks, which say what is wrong but not why.
 const PLAIN: [&str; 5] = ["bad-total", "impossible-outcome", "impossible-move", "wrong-length", "too-good"];
 
-/// The level of the `too-good` test, which is counted inside alpha.
-fn too_good_level(alpha: f64) -> f64 {
+/// The level of the `too-good` test, and of the test of a path's dice. Both are counted inside alpha.
+pub(super) fn side_test_level(alpha: f64) -> f64 {
     (alpha / 1000.0).min(1e-6)
 }
 
 pub(crate) fn passes(fit: &Fit, alpha: f64) -> bool {
-    fit.p_value >= alpha - too_good_level(alpha)
+    fit.p_value >= alpha - 2.0 * side_test_level(alpha)
 }
 
 /// The finding for a sample that is closer to the exact table than chance allows.
 pub(crate) fn too_good(closeness: f64, alpha: f64) -> Option<Finding> {
     let message = "The table is closer to the exact probabilities than so many random samples can plausibly be. \
         It may have been computed or copied, or come from more samples than stated.";
-    (closeness < too_good_level(alpha)).then(|| Finding::new("too-good", message))
+    (closeness < side_test_level(alpha)).then(|| Finding::new("too-good", message))
 }
 
 /// The verdict once the plain checks and the test have been made. `findings` has those of both.
@@ -100,7 +100,7 @@ pub(crate) fn is_unexplained(verdict: &Verdict) -> bool {
     verdict.status == Status::Inconsistent && is_off && named_mistakes(&verdict.findings) == 0
 }
 
-fn named_mistakes(findings: &[Finding]) -> usize {
+pub(super) fn named_mistakes(findings: &[Finding]) -> usize {
     findings.iter().filter(|finding| !PLAIN.contains(&finding.id)).count()
 }
 
@@ -123,7 +123,11 @@ pub(crate) fn unless_left_out(
     let p_value = |judgement: &Judgement| judgement.verdict.p_value.unwrap_or(0.0);
     let best = (others.into_iter().filter(|(_, other)| blame(other) < blame(&assumed)))
         .min_by(|(_, a), (_, b)| blame(a).cmp(&blame(b)).then(p_value(b).total_cmp(&p_value(a))));
-    let Some((options, mut other)) = best else { return assumed };
+    best.map_or(assumed, |(options, other)| as_if_given(&options, other))
+}
+
+/// Says that a judgement was made under `options`, which the user left out.
+pub(super) fn as_if_given(options: &str, mut other: Judgement) -> Judgement {
     let doubt = format!("The default does not fit, but this fits {options}.");
     match other.verdict.status {
         Status::Consistent => {

@@ -41,6 +41,33 @@ fn a_value_that_was_left_out_is_not_held_against_the_author() {
 }
 
 #[test]
+fn a_path_is_diagnosed_with_the_dice_that_it_shows() {
+    let scratch = Scratch::new();
+    let game = scratch.json("simulate monopoly --sides 3 --doubles off --path -n 1e4 --seed 1");
+    scratch.write("path.txt", listed(&game, "path", "outcome").join(" "));
+    let report = scratch.json("check monopoly path.txt");
+    assert_eq!(findings(&report), ["no-doubles-rule"]);
+    assert!(report["notes"].to_string().contains("judged as --sides 3"), "{report}");
+    assert_eq!(findings(&scratch.json("check monopoly path.txt --sides 6")), ["wrong-die"]);
+}
+
+#[test]
+fn an_unknown_mistake_is_told_its_nearest_known_ones() {
+    // No cards and no doubles rule, and a token that is counted in jail but goes on from G2J.
+    let counts = (0..40).map(|square| match square {
+        10 => "5000 ",
+        30 => "0 ",
+        _ => "2500 ",
+    });
+    let run = Scratch::new().run_with_input("check monopoly - --sides 6", &String::from_iter(counts));
+    assert!(
+        run.out.contains("None of the known mistakes fits") && run.out.contains("comes near no-chance-cards"),
+        "{}",
+        run.out
+    );
+}
+
+#[test]
 fn options_narrow_the_readings() {
     let scratch = Scratch::new();
     let game = scratch.json("simulate monopoly --sides 3 --doubles sliding --seed 1");

@@ -6,7 +6,7 @@ use longrun::testing::Rng;
 use rand::seq::SliceRandom;
 
 /// Each known Monopoly mistake's id, which is also its switch.
-pub const MISTAKES: [&str; 11] = [
+pub const MISTAKES: [&str; 12] = [
     "no-go-to-jail",
     "no-chance-cards",
     "no-chest-cards",
@@ -18,6 +18,7 @@ pub const MISTAKES: [&str; 11] = [
     "doubles-do-not-move",
     "moves-after-third-double",
     "no-doubles-rule",
+    "wrong-die",
 ];
 
 const READINGS: [&str; 6] =
@@ -69,9 +70,11 @@ impl Student {
             doubles_stay,
             moves_on,
             no_doubles,
+            face_short,
         ] = self.mistakes;
         let [.., jail_resets, sliding, keeps_counting, stays] = self.readings;
-        let (first, second) = (rng.roll(self.sides), rng.roll(self.sides));
+        let sides = self.sides - u32::from(face_short);
+        let (first, second) = (rng.roll(sides), rng.roll(sides));
         self.doubles = if first == second && !no_doubles { self.doubles + 1 } else { 0 };
         let third = self.doubles == 3;
         if third {

@@ -21,6 +21,8 @@ const TESTED: usize = 4;
 const CLOSE_RIVAL: f64 = 8.0;
 /// A variant that is this far off, under the screening covariance, cannot fit under its own.
 const HOPELESS: f64 = 400.0;
+/// One that does not fit is still mentioned if it leaves no more than this part of the squared distance.
+const NEAR: f64 = 0.25;
 
 #[derive(Clone, Debug)]
 pub(super) struct Explanation {
@@ -30,14 +32,25 @@ pub(super) struct Explanation {
     score: f64,
 }
 
-/// The explanations with the fewest mistakes that fit, the best first.
+#[derive(Default)]
+pub(super) struct Diagnosis {
+    /// The explanations with the fewest mistakes that fit, the best first.
+    pub(super) fitting: Vec<Explanation>,
+    /// If none fits, one that comes near.
+    pub(super) nearest: Option<Explanation>,
+}
+
 pub(super) fn explain(
     rulebook: &Rulebook,
     visited: &Visited,
     games: Pooled,
     correct: &Expectation,
-) -> Result<Vec<Explanation>> {
-    let Some(screen) = Screen::new(rulebook, visited, games, correct)? else { return Ok(Vec::new()) };
+) -> Result<Diagnosis> {
+    let Some(screen) = Screen::new(rulebook, visited, games, correct)? else {
+        return Ok(Diagnosis::default());
+    };
+    let (mut nearest, mut to_beat) =
+        (None, screen.views.first().map_or(0.0, |view| NEAR * view.residual.norm_squared()));
     for size in 0..=3 {
         let mut solved = Vec::new();
         for guess in screen.best_guesses(size) {
@@ -53,10 +66,16 @@ pub(super) fn explain(
         }
         if !fitting.is_empty() {
             fitting.sort_by(|a, b| a.score.total_cmp(&b.score));
-            return Ok(fitting);
+            return Ok(Diagnosis { fitting, nearest: None });
+        }
+        // Among hundreds of ways to misdirect a card, one always comes near by luck.
+        let is_plain =
+            |guess: &Explanation| guess.variant.mistakes.iter().all(|&each| screen.penalties[each] == 0.0);
+        if let Some(guess) = solved.into_iter().find(is_plain).filter(|guess| guess.score < to_beat) {
+            (to_beat, nearest) = (guess.score / 2.0, Some(guess));
         }
     }
-    Ok(Vec::new())
+    Ok(Diagnosis { fitting: Vec::new(), nearest })
 }
 
 /// A sample under one way of numbering the squares.

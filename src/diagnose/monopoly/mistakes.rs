@@ -31,7 +31,8 @@ impl Mistake {
     }
 }
 
-pub(crate) fn catalogue(game: &Monopoly) -> Vec<Mistake> {
+/// Dice of another size are no mistake unless `sides_were_given`.
+pub(crate) fn catalogue(game: &Monopoly, sides_were_given: bool) -> Vec<Mistake> {
     let (board, size) = (&game.board, game.board.size());
     let mut catalogue = Vec::new();
     if game.doubles() != Doubles::Off {
@@ -56,6 +57,7 @@ pub(crate) fn catalogue(game: &Monopoly) -> Vec<Mistake> {
         format!("The board wraps one square early: look for % {} where % {size} belongs.", size - 1),
         |rules| rules.lap -= 1,
     ));
+    catalogue.extend(wrong_dice(game.sides as usize, sides_were_given));
     for (id, kind, action, explanation) in [
         (
             "no-go-to-jail",
@@ -86,6 +88,17 @@ pub(crate) fn catalogue(game: &Monopoly) -> Vec<Mistake> {
         catalogue.extend(card_mistakes(game, deck));
     }
     catalogue
+}
+
+fn wrong_dice(sides: usize, other_sizes: bool) -> impl Iterator<Item = Mistake> {
+    let dice = [(0, sides), (1, sides - 1), (1, sides + 1)].into_iter();
+    dice.filter(move |&(_, faces)| faces == sides || other_sizes && faces > 1).map(move |(lowest, faces)| {
+        let explanation =
+            format!("The dice have faces {lowest} to {}, not 1 to {sides}.", lowest + faces - 1);
+        Mistake::new("wrong-die", explanation, move |rules| {
+            (rules.lowest_face, rules.sides) = (lowest, faces)
+        })
+    })
 }
 
 fn squares_of(board: &Board, kind: Kind) -> impl Iterator<Item = usize> + Clone + '_ {

@@ -1,5 +1,6 @@
 //! Judges a table of squares, or paths round the board.
 
+mod dice;
 mod explain;
 mod mistakes;
 mod power;
@@ -19,7 +20,7 @@ use rayon::prelude::*;
 use self::rulebook::Rulebook;
 use self::sample::{Numbering, Visited};
 use self::trial::{Depth, Trial};
-use super::conclusion::{is_unexplained, unless_left_out};
+use super::conclusion::{as_if_given, is_unexplained, unless_left_out};
 use super::memo::Memo;
 use super::{Claim, Evidence, Judge, Judgement};
 use crate::exact::monopoly::{Blueprint, Walk};
@@ -79,31 +80,45 @@ impl MonopolyJudge {
         let judge = |sides, depth| {
             Trial { rulebook: self.rulebook(sides), visited: &visited, alpha }.judge(steps, depth)
         };
-        let as_other = |sides, depth| Some((format!("--sides {sides}"), judge(sides, depth).ok()?));
-        if !self.unsettled.sides {
-            return judge(self.game.sides, Depth::Diagnosis);
+        if self.unsettled.sides {
+            return self.judge_any_dice(&visited, alpha, judge);
+        }
+        judge(self.game.sides, Depth::Diagnosis)
+    }
+
+    /// Where `--sides` was left out: judges with the default dice, unless the sample suggests others.
+    fn judge_any_dice(
+        &self,
+        visited: &Visited,
+        alpha: f64,
+        judge: impl Fn(u32, Depth) -> Result<Judgement>,
+    ) -> Result<Judgement> {
+        let options = |sides| format!("--sides {sides}");
+        let fits_the_moves =
+            |sides| self.rulebook(sides).plain_moves.finding(&visited.paths, alpha).is_none();
+        let by_moves = visited.likeliest_sides().filter(|_| !fits_the_moves(self.game.sides));
+        if let Some(sides) = by_moves.filter(|&sides| fits_the_moves(sides)) {
+            return Ok(as_if_given(&options(sides), judge(sides, Depth::Diagnosis)?));
         }
         let assumed = judge(self.game.sides, Depth::Verdict)?;
         if assumed.verdict.status != Status::Inconsistent {
             return Ok(assumed);
         }
         let misfit = |judgement: &Judgement| judgement.evidence.as_ref().map_or(0.0, Evidence::misfit);
-        let others: Vec<_> = self
-            .other_dice(&visited)
-            .into_iter()
-            .filter_map(|sides| Some((sides, as_other(sides, Depth::Verdict)?)))
-            .collect();
-        let far_nearer = others
-            .iter()
-            .find(|(_, (_, other))| 2.0 * misfit(other) < misfit(&assumed))
-            .map(|&(sides, _)| sides);
-        let excused = unless_left_out(assumed, others.into_iter().map(|(_, other)| other));
+        let others = self.other_dice(visited).into_iter();
+        let others: Vec<_> =
+            others.filter_map(|sides| Some((sides, judge(sides, Depth::Verdict).ok()?))).collect();
+        let far_nearer =
+            others.iter().find(|(_, other)| 2.0 * misfit(other) < misfit(&assumed)).map(|&(sides, _)| sides);
+        let excused =
+            unless_left_out(assumed, others.into_iter().map(|(sides, other)| (options(sides), other)));
         if excused.verdict.status != Status::Inconsistent {
             return Ok(excused);
         }
         let assumed = judge(self.game.sides, Depth::Diagnosis)?;
         let other = far_nearer.filter(|_| is_unexplained(&assumed.verdict));
-        Ok(unless_left_out(assumed, other.and_then(|sides| as_other(sides, Depth::Diagnosis))))
+        let other = other.and_then(|sides| Some((options(sides), judge(sides, Depth::Diagnosis).ok()?)));
+        Ok(unless_left_out(assumed, other))
     }
 
     fn with_sides(&self, sides: u32) -> Monopoly {
@@ -133,11 +148,12 @@ impl MonopolyJudge {
         let mut nearest: Vec<(f64, u32)> =
             SIDES.into_par_iter().map(|sides| distance(sides as u32)).collect();
         nearest.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let by_steps = visited
-            .commonest_step()
-            .map(|step| step as u32 - 1)
-            .filter(|&sides| SIDES.contains(&sides.into()));
         let by_shares = nearest.into_iter().map(|(_, sides)| sides).take(OTHER_DICE);
-        by_steps.into_iter().chain(by_shares).take_while(|&sides| sides != self.game.sides).collect()
+        visited
+            .likeliest_sides()
+            .into_iter()
+            .chain(by_shares)
+            .take_while(|&sides| sides != self.game.sides)
+            .collect()
     }
 }

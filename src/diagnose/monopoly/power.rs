@@ -30,7 +30,12 @@ pub(super) fn blind_spots(
         let off_limits = outline.shares.iter().zip(&readings[0].shares).filter(|&(_, &right)| right == 0.0);
         let plainly_wrong =
             if on_paths { outline.foreign_steps } else { off_limits.map(|(share, _)| share).sum() };
-        let by_plain_check = Fit::samples_to_see(plainly_wrong);
+        let by_plain_check = match rulebook.mistakes[mistake].id {
+            "wrong-die" if on_paths && plainly_wrong == 0.0 => {
+                rulebook.plain_moves.rolls_to_miss_a_length(alpha)
+            }
+            _ => Fit::samples_to_see(plainly_wrong),
+        };
         let shifts = readings.iter().map(|reading| {
             let shift: Vec<f64> =
                 outline.shares.iter().zip(&reading.shares).map(|(wrong, right)| wrong - right).collect();

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::dice::PlainMoves;
 use super::mistakes::{Mistake, catalogue};
 use super::theory::Theory;
 use crate::diagnose::memo::Memo;
@@ -59,6 +60,7 @@ pub(super) struct Outline {
 pub(super) struct Rulebook {
     pub(super) readings: Vec<Monopoly>,
     pub(super) mistakes: Vec<Mistake>,
+    pub(super) plain_moves: PlainMoves,
     outlines: Memo<Variant, Result<Arc<Outline>>>,
     theories: Memo<Variant, Result<Arc<Theory>>>,
 }
@@ -77,7 +79,8 @@ impl Rulebook {
                     game.clone().with_back_three(back_three).with_doubles(doubles).ok()
                 })
                 .collect(),
-            mistakes: catalogue(&game),
+            mistakes: catalogue(&game, !unsettled.sides),
+            plain_moves: PlainMoves::of(&game),
             outlines: Memo::default(),
             theories: Memo::default(),
         }

@@ -6,6 +6,7 @@ use crate::compare::Observation;
 use crate::diagnose::Claim;
 use crate::diagnose::counts::{Counts, Samples, Share, Total, observe};
 use crate::input::submission::{Move, Sample, Sequence, Table, Unit};
+use crate::model::limits::SIDES;
 use crate::model::prose::{counted, grouped};
 use crate::model::{Board, Finding};
 
@@ -122,13 +123,14 @@ impl<'a> Visited<'a> {
         moves
     }
 
-    /// The commonest number of squares that the paths move forward by, which is one more than a die's sides.
-    pub(super) fn commonest_step(&self) -> Option<usize> {
+    /// The dice that the paths suggest: their commonest move is one square more than a die has sides.
+    pub(super) fn likeliest_sides(&self) -> Option<u32> {
         let mut steps = vec![0; self.squares];
         for step in self.paths.iter().flat_map(|path| &path.moves) {
             steps[step.to.wrapping_sub(step.from).rem_euclid(self.squares as i64) as usize] += step.count;
         }
-        (1..self.squares).filter(|&step| steps[step] > 0).max_by_key(|&step| steps[step])
+        let commonest = (1..self.squares).filter(|&step| steps[step] > 0).max_by_key(|&step| steps[step])?;
+        Some(commonest as u32 - 1).filter(|&sides| SIDES.contains(&sides.into()))
     }
 
     /// What is plainly wrong under every one of these readings, once the squares are numbered rightly.

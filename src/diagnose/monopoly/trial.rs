@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::explain::{Explanation, explain};
+use super::explain::{Diagnosis, Explanation, explain};
 use super::power;
 use super::rulebook::{Rulebook, Variant};
 use super::sample::{Numbering, Visited};
 use super::theory::Pooled;
 use crate::compare::{Expectation, Fit};
-use crate::diagnose::conclusion::{conclude, passes, rivals, too_good};
+use crate::diagnose::conclusion::{conclude, named_mistakes, passes, rivals, too_good};
 use crate::diagnose::counts::Total;
 use crate::diagnose::{Evidence, Judgement};
 use crate::exact::visits::Visits;
@@ -63,16 +63,22 @@ impl Trial<'_> {
             || findings.iter().any(|finding| finding.id.starts_with("impossible"))
         {
             let correct = first.expect(&one_game, games);
-            let explanations = match depth {
-                Depth::Verdict => Vec::new(),
+            let Diagnosis { fitting, nearest } = match depth {
+                Depth::Verdict => Diagnosis::default(),
                 Depth::Diagnosis => explain(&self.rulebook, self.visited, games, &correct)?,
             };
-            if let Some((best, others)) = explanations.split_first() {
+            if let Some((best, others)) = fitting.split_first() {
                 findings = [self.name(best, &correct)?, self.plain_findings(steps, best.numbering)?].concat();
                 judgement.notes.extend(rivals(others.iter().map(|other| self.in_brief(other))));
             }
+            judgement.notes.extend(nearest.map(|nearest| {
+                format!("It comes near {}, but something else is wrong too.", self.in_brief(&nearest))
+            }));
         } else {
             findings.extend(too_good(self.closeness(&one_game, games)?, self.alpha));
+        }
+        if named_mistakes(&findings) == 0 {
+            findings.extend(self.rulebook.plain_moves.finding(&self.visited.paths, self.alpha));
         }
 
         judgement.verdict = conclude(counts, tested.fit, findings, self.alpha);

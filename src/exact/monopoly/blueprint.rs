@@ -55,7 +55,8 @@ pub(crate) struct Blueprint {
     pub(crate) jail: usize,
     jail_rule: Jail,
     per: Per,
-    sides: usize,
+    pub(crate) sides: usize,
+    pub(crate) lowest_face: usize,
 }
 
 /// A roll, part way through.
@@ -96,6 +97,7 @@ impl Blueprint {
             jail_rule: game.jail,
             per: game.per,
             sides: game.sides as usize,
+            lowest_face: 1,
         }
     }
 
@@ -157,7 +159,8 @@ impl Blueprint {
                 ((sum - 1).min(2 * self.sides + 1 - sum) as u64, u64::from(sum.is_multiple_of(2)));
             for (double, ways) in [(true, doubles), (false, ways - doubles)] {
                 if ways > 0 {
-                    self.throw(self.place(state), sum, double, ways * for_each_way, tops, emit);
+                    let squares = sum + 2 * self.lowest_face - 2;
+                    self.throw(self.place(state), squares, double, ways * for_each_way, tops, emit);
                 }
             }
         }
