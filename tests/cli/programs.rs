@@ -43,7 +43,7 @@ fn has_stopped_beating(scratch: &Scratch) -> bool {
 fn each_way_to_fail_has_its_status_and_its_lines() {
     let scratch = Scratch::new();
     for (name, body) in [
-        ("crashes", "echo 'no such key' >&2; exit 3"),
+        ("crashes", "echo 'error: no such key' >&2; exit 3"),
         ("floods", "exec yes"),
         ("greets", "echo hello"),
         ("prints", "TABLE"),
@@ -73,6 +73,9 @@ fn each_way_to_fail_has_its_status_and_its_lines() {
             && scratch.read("pages/greets.md").contains("hello")
     );
     assert!(scratch.read("pages/floods.md").contains("64 MB"));
+    let class = scratch.json(&format!("grade pig class {ONE_RUN}"));
+    assert_eq!(column(&class, "setbacks", "lines")[0], "error: no such key");
+    assert!(class["text"].to_string().contains("exit code 3. (error: no such key)"));
     assert!(!scratch.path("class/output.txt").exists());
 }
 

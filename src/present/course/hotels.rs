@@ -5,6 +5,7 @@ use crate::model::prose::{grouped, listed};
 use crate::model::{Choice, Color, dollars, largest};
 use crate::present::duels::Results;
 use crate::present::money::{chart, color_table, ledger_chart, means, names, ranked, returns, with_returns};
+use crate::present::monopoly::squares;
 use crate::report::{Column, Estimates, Report, Style, Table};
 use crate::study::course::{Course, DUELS, Earnings, GAMES, MONEY_ROLLS, Range, Season};
 
@@ -21,23 +22,8 @@ fn own_earnings(course: &Course) -> &Earnings {
 }
 
 pub(super) fn one_game(report: &mut Report, course: &Course) {
-    let Course { game, ledger, properties, earnings, .. } = course;
+    let Course { ledger, properties, earnings, .. } = course;
     let last = properties.colors.len() - 1;
-    let paid: Vec<_> =
-        (0u64..).zip(ledger).filter(|(_, entry)| entry.change != 0).take(PAYMENTS_SHOWN).collect();
-    let payments = Table::new("payments", "The first rolls that change the money")
-        .column(Column::new("step", "Roll", paid.iter().map(|&(roll, _)| roll)))
-        .column(Column::new(
-            "square",
-            "Square",
-            paid.iter().map(|(_, entry)| game.board.mention(entry.square)),
-        ))
-        .column(
-            Column::new("change", "Change", paid.iter().map(|(_, entry)| entry.change)).style(Style::Money),
-        )
-        .column(
-            Column::new("rent", "Rent in it", paid.iter().map(|(_, entry)| entry.rent)).style(Style::Money),
-        );
     let references = earnings.iter().map(|earnings| earnings.compared.exact[last].mean);
     let totals = Table::new("one_game", "The total of one game")
         .column(Column::new("salary", "Salary", earnings.iter().map(|earnings| earnings.salary.name())))
@@ -55,8 +41,24 @@ pub(super) fn one_game(report: &mut Report, course: &Course) {
             dollars(ledger.iter().map(|entry| f64::from(entry.rent)).sum()),
             dollars(ledger.iter().map(|entry| entry.change as f64).sum()),
         ))
-        .side_by_side(payments, ledger_chart(ledger))
+        .side_by_side(first_payments(course), ledger_chart(ledger))
         .table(with_ranges(totals, "range", "Range", &ranges, dollars));
+}
+
+fn first_payments(Course { game, ledger, .. }: &Course) -> Table {
+    let paid: Vec<_> =
+        (0u64..).zip(ledger).filter(|(_, entry)| entry.change != 0).take(PAYMENTS_SHOWN).collect();
+    let rested = paid.iter().map(|(_, entry)| entry.square);
+    Table::new("payments", "The first rolls that change the money")
+        .column(Column::new("step", "Roll", paid.iter().map(|&(roll, _)| roll)))
+        .column(Column::picked("outcome", "Square", squares(game).ids, rested.clone()))
+        .column(Column::picked("name", "Name", game.board.names(), rested))
+        .column(
+            Column::new("change", "Change", paid.iter().map(|(_, entry)| entry.change)).style(Style::Money),
+        )
+        .column(
+            Column::new("rent", "Rent in it", paid.iter().map(|(_, entry)| entry.rent)).style(Style::Money),
+        )
 }
 
 pub(super) fn colors(report: &mut Report, course: &Course) {

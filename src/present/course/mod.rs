@@ -29,6 +29,7 @@ pub(crate) fn report(course: &Course) -> Report {
         .fact(rule("doubles", "Doubles", game.doubles(), true))
         .fact(rule("salary", "Salary", game.salary, true))
         .fact(Fact::new("seed", "Seed", sampling.seed.to_string()))
+        .fact(Fact::data("reference", true))
         .fact(Fact::data("alpha", sampling.alpha))
         .paragraph(HOW_TO_READ);
     if let Some(warning) = misplaced(game, &course.properties.colors) {

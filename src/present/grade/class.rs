@@ -37,9 +37,7 @@ pub(crate) fn class(
         .fact(seed.map(|seed| Fact::new("seed", "Seed", seed.to_string())))
         .table(submissions(&students));
     add_mistakes(&mut report, &students);
-    let unexplained =
-        students.iter().filter(|(_, verdict)| !verdict.is_consistent() && verdict.findings.is_empty());
-    add_reasons(&mut report, unexplained);
+    add_reasons(&mut report, &students);
     add_ignored(&mut report, class);
     for (graded, verdict) in &students {
         let details = [graded.lines.clone()].into_iter().chain(notes(graded)).chain(command(graded));
@@ -108,12 +106,15 @@ fn causes(verdict: &Verdict) -> Vec<&'static str> {
 }
 
 /// Says why, where a status has no finding to explain it. Students with one reason share a line.
-fn add_reasons<'a>(report: &mut Report, students: impl Iterator<Item = &'a (&'a Graded, Verdict)>) {
-    let mut reasons: Vec<(&str, Vec<&str>)> = Vec::new();
-    for (graded, verdict) in students {
-        match reasons.iter_mut().find(|(reason, _)| *reason == verdict.summary) {
+fn add_reasons(report: &mut Report, students: &[(&Graded, Verdict)]) {
+    let mut reasons: Vec<(String, Vec<&str>)> = Vec::new();
+    let is_unexplained = |verdict: &Verdict| !verdict.is_consistent() && verdict.findings.is_empty();
+    for (graded, verdict) in students.iter().filter(|(_, verdict)| is_unexplained(verdict)) {
+        let error = error_line(&graded.lines).map(|line| format!(" ({line})"));
+        let reason = verdict.summary.clone() + &error.unwrap_or_default();
+        match reasons.iter_mut().find(|(known, _)| *known == reason) {
             Some((_, names)) => names.push(&graded.name),
-            None => reasons.push((&verdict.summary, vec![&graded.name])),
+            None => reasons.push((reason, vec![&graded.name])),
         }
     }
     if !reasons.is_empty() {
@@ -121,6 +122,17 @@ fn add_reasons<'a>(report: &mut Report, students: impl Iterator<Item = &'a (&'a 
             .heading("Why")
             .bullets(reasons.iter().map(|(reason, names)| format!("{}: {reason}", some_of(names))));
     }
+    let shown = || students.iter().map(|one| one.0).filter(|graded| !graded.lines.is_empty());
+    let lines = Table::new("setbacks", "")
+        .column(Column::new("name", "", shown().map(|graded| graded.name.clone())))
+        .column(Column::new("lines", "", shown().map(|graded| graded.lines.clone())));
+    report.table(lines.data_only());
+}
+
+/// The line in which a compiler or an interpreter says what is wrong.
+fn error_line(lines: &str) -> Option<&str> {
+    let marks = ["error:", "Error:", "Error in ", "Exception in ", ": unexpected ", "undefined reference"];
+    lines.lines().map(str::trim).find(|line| marks.iter().any(|mark| line.contains(mark)))
 }
 
 fn add_ignored(report: &mut Report, class: &GradedClass) {
