@@ -3,14 +3,14 @@
 //! The separator and the decimal mark are found from the opening of the file. Empty rows and
 //! comments never reach the caller, every cell is trimmed, and every row knows its line.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 use std::io::{Chain, Read, Take};
 
 use csv::{ReaderBuilder, StringRecord};
 
 use super::decode::Decoded;
-use super::lines::{MAX_LINE, failed_read, opening, too_long};
-use super::number::{Notation, is_numeric};
+use super::lines::{MAX_LINE, failed_read, text_opening, too_long};
+use super::number::{Notation, is_numeric, whole};
 use crate::model::Result;
 
 /// The most columns that are searched for a heading.
@@ -65,26 +65,49 @@ impl Row {
         names.iter().find_map(|name| headings.iter().position(|heading| heading == name))
     }
 
+    /// Whether the row is a sentence, such as a source below a table.
+    pub(crate) fn is_remark(&self) -> bool {
+        let mut filled = self.filled();
+        let first = filled.next().unwrap_or("");
+        let is_announced =
+            first.ends_with(':') && ["source", "note", "notes"].contains(&folded(first).as_str());
+        is_announced || (filled.next().is_none() && first.contains(' ') && !is_numeric(first))
+    }
+
+    /// Whether the row has no cell but numbers beside a word such as `Total`, and leaves one of `columns` empty.
+    pub(crate) fn is_totals(&self, columns: &[usize]) -> bool {
+        let mut filled = self.filled();
+        columns.iter().any(|&column| self.cell(column).is_empty())
+            && filled.next().is_some_and(is_total)
+            && filled.all(is_numeric)
+    }
+
     /// Whether the row is empty, a code fence, a ruled line or Excel's `sep=;`.
     fn is_filler(&self) -> bool {
-        let is_rule = |cell: &str| cell.len() > 2 && cell.bytes().all(|byte| b"-=:".contains(&byte));
+        let is_rule = |cell: &str| cell.len() > 2 && cell.bytes().all(|byte| b"-=:+".contains(&byte));
         let first = self.cell(0);
         !first.starts_with(|mark: char| mark.is_ascii_digit())
             && (self.filled().all(is_rule) || first.starts_with("```") || first.starts_with("sep="))
     }
 
-    /// `#1` is a name and `#N/A` a failed formula; anything else after `#` is a comment.
+    /// `#1` is a name and `#N/A` a failed formula; anything else after `#` or `//` is a comment.
     fn is_comment(&self) -> bool {
         let first = self.cell(0);
-        first.strip_prefix('#').is_some_and(|rest| {
-            rest.contains(' ') || !(rest.starts_with(|mark: char| mark.is_ascii_digit()) || is_numeric(first))
-        })
+        first.starts_with("//")
+            || first.strip_prefix('#').is_some_and(|rest| {
+                rest.contains(' ')
+                    || !(rest.starts_with(|mark: char| mark.is_ascii_digit()) || is_numeric(first))
+            })
     }
 }
 
 /// A name without its case, spaces and punctuation: `Light Blue` and `light_blue` fold alike.
 pub(crate) fn folded(name: &str) -> String {
     name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+pub(crate) fn is_total(name: &str) -> bool {
+    ["total", "totals", "sum", "all", "rowtotal", "rowsum", "grandtotal"].contains(&folded(name).as_str())
 }
 
 /// The rows of a table. Errors name their line; the caller adds the file.
@@ -103,7 +126,7 @@ pub(crate) const LOOK_AHEAD: usize = 200;
 
 impl<R: Read> Sheet<R> {
     pub(crate) fn new(mut source: Decoded<R>) -> Result<Self> {
-        let separator = separator(opening(&mut source)?);
+        let separator = separator(text_opening(&mut source)?);
         let mut records = Records::new(source, separator);
         let (mut ahead, mut caption, mut row, mut bytes) = (VecDeque::new(), None, Row::default(), 0);
         while ahead.len() < LOOK_AHEAD && records.read(&mut row)? {
@@ -134,6 +157,11 @@ impl<R: Read> Sheet<R> {
         self.ahead.make_contiguous()
     }
 
+    /// Whether spaces separate the cells, so that a name with a space in it falls apart.
+    pub(crate) fn is_spaced(&self) -> bool {
+        self.records.spaced.is_some()
+    }
+
     /// Passes over some of the opening rows, such as a title.
     pub(crate) fn skip(&mut self, rows: usize) {
         self.ahead.drain(..rows);
@@ -142,12 +170,18 @@ impl<R: Read> Sheet<R> {
     /// Finds the header: the first of the opening rows that has a column for each list of names (see
     /// [`Row::column`]). Takes it, with the titles above it, and returns it with those columns.
     pub(crate) fn header<const N: usize>(&mut self, names: [&[&str]; N]) -> Option<(Row, [usize; N])> {
-        let (place, columns) = self.ahead.iter().enumerate().find_map(|(place, row)| {
-            let columns: Option<Vec<usize>> = names.iter().map(|names| row.column(names)).collect();
-            Some((place, columns?.try_into().ok()?))
-        })?;
-        self.skip(place);
-        Some((self.ahead.pop_front()?, columns))
+        let columns = |row: &Row| -> Option<[usize; N]> {
+            names.iter().map(|names| row.column(names)).collect::<Option<Vec<_>>>()?.try_into().ok()
+        };
+        self.skip(self.ahead.iter().position(|row| columns(row).is_some())?);
+        let mut header = self.ahead.pop_front()?;
+        // R and pandas print nothing above the numbers of the rows.
+        let is_numbered = |row: &Row| row.extent() == header.extent() + 1 && whole(row.cell(0)).is_some();
+        let numbers: HashSet<&str> = self.ahead.iter().map(|row| row.cell(0)).collect();
+        if self.ahead.iter().all(is_numbered) && numbers.len() == self.ahead.len() {
+            header.record = std::iter::once("").chain(&header.record).collect();
+        }
+        columns(&header).map(|columns| (header, columns))
     }
 
     pub(crate) fn next_row(&mut self) -> Result<Option<&Row>> {
@@ -199,8 +233,9 @@ impl<R: Read> Records<R> {
             row.line = (line_after - 1).saturating_sub(inner_breaks as u64).max(line_before);
             if let Some(spaced) = &self.spaced {
                 row.record.clear();
-                row.record
-                    .extend(spaced.iter().flat_map(|cell| cell.split('\t')).filter(|cell| !cell.is_empty()));
+                // Arrows and LaTeX's marks only stand between cells.
+                let is_cell = |cell: &&str| !matches!(*cell, "" | "->" | "→" | "&" | r"\\");
+                row.record.extend(spaced.iter().flat_map(|cell| cell.split('\t')).filter(is_cell));
             }
             if !row.is_filler() {
                 return Ok(true);

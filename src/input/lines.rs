@@ -15,6 +15,19 @@ pub(super) fn opening<R: Read>(source: &mut Decoded<R>) -> Result<&str> {
     str::from_utf8(source.fill_buf().map_err(failed_read)?).map_err(failed_read)
 }
 
+/// The same, unless it shows that the file is not text.
+pub(super) fn text_opening<R: Read>(source: &mut Decoded<R>) -> Result<&str> {
+    match opening(source)? {
+        text if text.starts_with("PK\u{3}") => {
+            Err(Error::invalid("this is a workbook or an archive, not text").help("save the sheet as CSV"))
+        }
+        text if text.contains('\0') => {
+            Err(Error::invalid("this is not a text file").help("unpack it, or save it as CSV"))
+        }
+        text => Ok(text),
+    }
+}
+
 /// Visits each line that is not blank, trimmed, with its number, which any error then carries.
 pub(super) fn each_line<R: Read>(
     mut source: Decoded<R>,

@@ -145,6 +145,25 @@ impl Notation {
     }
 }
 
+/// What a word processor makes of some fractions.
+const VULGAR_FRACTIONS: [(&str, &str); 15] = [
+    ("½", "1/2"),
+    ("⅓", "1/3"),
+    ("⅔", "2/3"),
+    ("¼", "1/4"),
+    ("¾", "3/4"),
+    ("⅕", "1/5"),
+    ("⅖", "2/5"),
+    ("⅗", "3/5"),
+    ("⅘", "4/5"),
+    ("⅙", "1/6"),
+    ("⅚", "5/6"),
+    ("⅛", "1/8"),
+    ("⅜", "3/8"),
+    ("⅝", "5/8"),
+    ("⅞", "7/8"),
+];
+
 /// A cell without its sign, currency and percent sign.
 struct Spelling {
     negative: bool,
@@ -155,7 +174,8 @@ struct Spelling {
 impl Spelling {
     fn of(cell: &str) -> Self {
         let is_decoration = |mark: char| mark.is_whitespace() || "$€£¥".contains(mark);
-        let text = cell.replace('\u{2212}', "-");
+        let spelt_out = VULGAR_FRACTIONS.iter().find(|(sign, _)| *sign == cell);
+        let text = spelt_out.map_or(cell, |(_, fraction)| fraction).replace('\u{2212}', "-");
         let text = text.trim_matches(is_decoration);
         let in_brackets = text.strip_prefix('(').and_then(|inner| inner.strip_suffix(')'));
         let unsigned = in_brackets.or(text.strip_prefix('-'));

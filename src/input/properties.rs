@@ -89,6 +89,9 @@ impl Properties {
         let (header, columns) = sheet.header(HEADINGS).ok_or_else(|| no_header(sheet.ahead()))?;
         let mut listing = Listing { board, notation: sheet.notation, colors: Vec::new(), lines: Vec::new() };
         while let Some(row) = sheet.next_row()? {
+            if row.is_remark() && find(&listing.colors, row.cell(0)).is_none() || row.is_totals(&columns) {
+                continue;
+            }
             let cells = cells_under(&header, columns, row);
             cells.and_then(|cells| listing.add(cells, row.line)).map_err(|error| error.at_line(row.line))?;
         }
@@ -275,6 +278,7 @@ mod tests {
             format!("\u{feff}{}", CLEAN.replace('\n', "\r\n").replace("Position", "INDEX")),
             format!("Hotel rents;;;\n\n{}", CLEAN.replace(',', ";").replace("1500", "$1,500")),
             CLEAN.replace("1500", "\"1,500.00\"").replace("Blue,39", " BLUE , Boardwalk"),
+            format!("{CLEAN}Total,,4050,\nPrices of 1935,,,\n"),
             CLEAN.replace(',', "\t").replace("37", "37.0"),
             ",cost,rent,square,colour\n1,750,550,6,Light Blue\n2,2e3,1500,H1,Blue\n3,2000,2000,39,blue"
                 .into(),

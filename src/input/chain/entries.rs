@@ -4,7 +4,8 @@
 //! digits can explain, and by at most 0.01, is rescaled with a note. Any other is refused.
 
 use super::{Options, some_of};
-use crate::input::number::{FromText, rounding};
+use crate::input::cells::folded;
+use crate::input::number::{FromText, is_numeric, rounding};
 use crate::model::prose::{counted, quoted, rounded};
 use crate::model::{Chain, Error, Names, Result};
 
@@ -189,10 +190,12 @@ impl<P: FromText> Entries<P> {
         }
         let is_stochastic =
             |sum: &f64| (sum - 1.0).abs() <= MOST_ROUNDING + 1e-9 || (*sum == 0.0 && !self.dense);
-        let remedy = match (
-            columns.iter().all(is_stochastic) && columns.iter().any(|&sum| sum > 0.0),
-            self.transpose,
-        ) {
+        let columns_fit = columns.iter().all(is_stochastic) && columns.iter().any(|&sum| sum > 0.0);
+        let misspelt = spelt_alike(chain, state).filter(|_| !self.dense && sum < 1.0);
+        let misspelt =
+            misspelt.map(|other| format!("if {} is the same state, spell them alike", quoted(other)));
+        let remedy = match (columns_fit, self.transpose) {
+            _ if let Some(remedy) = &misspelt => remedy,
             (true, false) => "the columns do sum to 1; if they are the starting states, add --transpose",
             (true, true) => "the rows do sum to 1; leave out --transpose",
             _ if sum == 0.0 => "if the state is absorbing, give it a probability of 1 of going to itself",
@@ -212,6 +215,16 @@ impl<P: FromText> Entries<P> {
             line => error.at_line(line.into()),
         }
     }
+}
+
+/// Another state whose name differs only in case, spaces or punctuation.
+fn spelt_alike<P>(chain: &Chain<P>, state: usize) -> Option<&str> {
+    let Names::Given(names) = &chain.names else { return None };
+    let (name, key) = (&names[state], folded(&names[state]));
+    names
+        .iter()
+        .find(|&other| other != name && !is_numeric(other) && folded(other) == key)
+        .map(String::as_str)
 }
 
 /// A counting sort of `values` by their sources.

@@ -21,7 +21,8 @@ pub(super) fn read<P: Number>(source: Decoded<impl Read>, chain: &Chain<P>) -> R
     let mut declared = HashMap::<String, String>::new();
     let (mut labels, mut declaring) = (Labels::new(), false);
     each_line(source, |text, _| {
-        let mut words = text.split([' ', '\t', ',']).filter(|word| !word.is_empty());
+        let mut words =
+            text.split(|mark: char| mark.is_whitespace() || mark == ',').filter(|word| !word.is_empty());
         if text.starts_with('#') {
             declaring = text.eq_ignore_ascii_case("#DECLARATION")
                 || (declaring && !text.eq_ignore_ascii_case("#END"));

@@ -6,8 +6,8 @@
 use std::collections::HashSet;
 use std::io::Read;
 
-use crate::input::cells::{LOOK_AHEAD, Row, Sheet, folded};
-use crate::input::number::{is_numeric, whole};
+use crate::input::cells::{LOOK_AHEAD, Row, Sheet, is_total};
+use crate::input::number::{Notation, is_numeric, whole};
 use crate::model::prose::quoted;
 
 pub(super) struct Layout {
@@ -24,8 +24,10 @@ pub(super) struct Layout {
 /// Passes over the titles and the header, leaving the sheet at the first row of the matrix.
 pub(super) fn find(sheet: &mut Sheet<impl Read>, notes: &mut Vec<String>) -> Layout {
     let caption = sheet.caption.take();
+    let notation = sheet.notation;
     let rows = sheet.ahead();
     let is_whole = rows.len() < LOOK_AHEAD;
+    let rows = &rows[..rows.iter().rposition(|row| !row.is_remark()).map_or(0, |last| last + 1)];
     let (header, first) = split(rows, is_whole);
     let body = &rows[first..];
     let header = header.or(caption.as_ref().filter(|caption| first == 0 && is_caption_of(caption, body)));
@@ -39,30 +41,50 @@ pub(super) fn find(sheet: &mut Sheet<impl Read>, notes: &mut Vec<String>) -> Lay
     let first_column = labels.map_or(margin.min(spare), |labels| labels + 1);
     let mut layout = Layout { labels, header: None, ignored: Vec::new(), first_column };
     if let Some(header) = header {
-        layout.name_columns(header, body, notes);
+        layout.name_columns(header, body, notation, notes);
     }
     sheet.skip(first);
     layout
 }
 
 impl Layout {
-    fn name_columns(&mut self, header: &Row, body: &[Row], notes: &mut Vec<String>) {
+    fn name_columns(&mut self, header: &Row, body: &[Row], notation: Notation, notes: &mut Vec<String>) {
         let shift = usize::from(self.labels.is_some() && lacks_corner(header, body));
+        let labels: HashSet<&str> = body.iter().filter_map(|row| Some(row.cell(self.labels?))).collect();
+        let sums = self.column_of_sums(body, notation);
         let mut columns = Vec::new();
-        for (name, column) in header.cells().zip(shift..) {
+        for (name, column) in header.cells().zip(shift..).filter(|&(_, column)| Some(column) != self.labels) {
             let cells = || body.iter().map(|row| row.cell(column));
-            let is_state = self.labels.is_some_and(|labels| body.iter().any(|row| row.cell(labels) == name));
-            let is_remark = !is_state && !cells().any(is_numeric) && !cells().all(is_blank);
-            if name.is_empty() || Some(column) == self.labels {
-                continue;
-            } else if is_remark || is_total(name) {
-                notes.push(format!("The column {} is not a state, and was left out.", quoted(name)));
-                self.ignored.push(column);
-            } else {
-                columns.push((name.to_string(), column));
+            let is_extra = match (labels.contains(name), Some(column) == sums) {
+                (true, holds_sums) => holds_sums && is_total(name),
+                (false, true) => is_total(name) || header.extent() + shift > self.first_column + body.len(),
+                (false, false) => is_total(name) || (!cells().any(is_numeric) && !cells().all(is_blank)),
+            };
+            match name {
+                "" => {}
+                _ if is_extra => {
+                    notes.push(format!("The column {} is not a state, and was left out.", quoted(name)));
+                    self.ignored.push(column);
+                }
+                _ => columns.push((name.to_string(), column)),
             }
         }
+        if let Some(column) = sums.filter(|&column| column >= header.extent() + shift) {
+            notes.push("The last column holds the sums of the rows, and was left out.".into());
+            self.ignored.push(column);
+        }
         self.header = Some((header.line, columns));
+    }
+
+    /// The last column, if each of its cells is the sum of those before it.
+    fn column_of_sums(&self, body: &[Row], notation: Notation) -> Option<usize> {
+        let last = extent(body).checked_sub(1)?;
+        let value = |row: &Row, column| notation.read(row.cell(column)).unwrap_or(0.0);
+        let is_sum = |row: &Row| {
+            let sum: f64 = (self.first_column..last).map(|column| value(row, column)).sum();
+            sum > 0.0 && (value(row, last) / sum - 1.0).abs() <= 0.02
+        };
+        body.iter().all(is_sum).then_some(last)
     }
 }
 
@@ -74,18 +96,24 @@ fn split(rows: &[Row], is_whole: bool) -> (Option<&Row>, usize) {
         let is_short_title = row.width() < width && is_word(row.cell(0));
         row.filled().any(is_numeric) && 2 * words <= row.width() && !is_short_title
     };
-    let first = rows.iter().position(is_data).unwrap_or(rows.len());
-    if let [top, body @ ..] = &rows[first..]
-        && is_numbered_header(top, body, is_whole)
-    {
-        return (Some(top), first + 1);
+    let mut first = rows.iter().position(is_data).unwrap_or(rows.len());
+    if let [top, below @ ..] = &rows[first..] {
+        // R and pandas give the name of the index a line of its own.
+        let index = usize::from(below.first().is_some_and(|row| row.width() == 1 && is_word(row.cell(0))));
+        if is_numbered_header(top, &below[index..], is_whole) {
+            return (Some(top), first + 1 + index);
+        }
+        let is_size = top.extent() < below.len() && top.filled().all(|cell| whole(cell) == Some(below.len()));
+        first += usize::from(is_size && is_bare_square(below));
     }
     let body = &rows[first..];
+    let is_bare = is_whole && is_bare_square(body);
     let labels: HashSet<&str> =
         body.iter().flat_map(|row| row.filled().take(1)).filter(|cell| is_word(cell)).collect();
     let is_header = |row: &Row| {
         let names = row.filled().count();
-        let fits = names + 1 + margin(body) >= extent(body) && !reads_as_title(row);
+        let fits = if is_bare { names == body.len() } else { names + 1 + margin(body) >= extent(body) };
+        let fits = fits && !reads_as_title(row);
         (names > 1 || body.len() == 1) && (fits || row.filled().any(|name| labels.contains(name)))
     };
     match rows[..first].iter().rposition(is_header) {
@@ -110,10 +138,24 @@ fn is_numbered_header(top: &Row, body: &[Row], is_whole: bool) -> bool {
         && (!is_whole
             || body.len() == names.len()
             || has_corner && top.cell(0).is_empty() && names.len() > 2);
+    let is_chance =
+        |cell: &str| Notation::DecimalPoint.read(cell).is_ok_and(|value| (0.0..=1.0).contains(&value));
+    let heads_chances = || {
+        is_whole
+            && names.len() == body.len()
+            && is_bare_square(body)
+            && !top.filled().all(is_chance)
+            && body.iter().all(|row| row.filled().all(is_chance))
+    };
     body.len() > 1
         && names.len() > 1
         && names.len() == top.filled().count()
-        && (heads_labels || counts_columns)
+        && (heads_labels || counts_columns || heads_chances())
+}
+
+/// Whether the rows are a square of numbers, with no room for names.
+fn is_bare_square(rows: &[Row]) -> bool {
+    extent(rows) - margin(rows) == rows.len() && rows.iter().all(|row| !row.filled().any(is_word))
 }
 
 /// The first column of words. Failing that, a first column of numbers that is one too many for a square.
@@ -169,16 +211,12 @@ pub(super) fn is_counting<'a>(names: impl Iterator<Item = &'a str> + Clone) -> b
     })
 }
 
-pub(super) fn is_total(name: &str) -> bool {
-    ["total", "totals", "sum", "all", "rowtotal", "rowsum", "grandtotal"].contains(&folded(name).as_str())
-}
-
 /// Spreadsheets and R's sparse matrices have their own ways of printing a zero.
 pub(super) fn is_blank(cell: &str) -> bool {
     matches!(cell, "" | "-" | "–" | ".")
 }
 
-fn is_word(cell: &str) -> bool {
+pub(super) fn is_word(cell: &str) -> bool {
     !is_blank(cell) && !is_numeric(cell)
 }
 

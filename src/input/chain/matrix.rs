@@ -7,19 +7,33 @@ use std::io::Read;
 
 use super::between;
 use super::entries::Entries;
-use super::layout::{self, Layout, is_blank, is_counting, is_total};
-use crate::input::cells::{Row, Sheet};
-use crate::input::number::FromText;
+use super::layout::{self, Layout, is_blank, is_counting, is_word};
+use crate::input::cells::{Row, Sheet, is_total};
+use crate::input::number::{FromText, is_numeric};
 use crate::model::prose::{counted, quoted};
 use crate::model::{Error, Names, Result};
 
 pub(super) fn read<P: FromText>(mut sheet: Sheet<impl Read>, entries: &mut Entries<P>) -> Result<()> {
     let layout = layout::find(&mut sheet, &mut entries.notes);
-    let (notation, mut matrix) = (sheet.notation, Matrix::new(&layout, sheet.ahead())?);
+    let has_torn_name = |row: &Row| is_word(row.cell(0)) && is_word(row.cell(1)) && is_numeric(row.cell(2));
+    let may_be_torn = sheet.is_spaced() && sheet.ahead().iter().any(has_torn_name);
+    read_rows(sheet, &layout, entries).map_err(|error| match may_be_torn {
+        true => error.help("put quotes round a name that holds a space, or save the matrix as CSV"),
+        false => error,
+    })
+}
+
+fn read_rows<P: FromText>(
+    mut sheet: Sheet<impl Read>,
+    layout: &Layout,
+    entries: &mut Entries<P>,
+) -> Result<()> {
+    let (notation, mut matrix) = (sheet.notation, Matrix::new(layout, sheet.ahead())?);
     while let Some(row) = sheet.next_row()? {
         let label = layout.labels.map(|column| row.cell(column));
-        if label.is_some_and(is_total) {
-            entries.notes.push(format!("Line {} holds totals, and was left out.", row.line));
+        let is_state = |name| matrix.columns.iter().any(|(column, _)| column == name);
+        if (label.is_some_and(is_total) || row.is_remark()) && !label.is_some_and(is_state) {
+            entries.notes.push(format!("Line {} is not a state's row, and was left out.", row.line));
             continue;
         }
         let from = matrix.add_row(row, label).map_err(|error| error.at_line(row.line))?;
@@ -159,7 +173,7 @@ impl<'a> Matrix<'a> {
     }
 }
 
-fn not_square(rows: usize, columns: usize) -> Error {
+pub(super) fn not_square(rows: usize, columns: usize) -> Error {
     let remedy = match rows < columns {
         true => "a transition matrix is square; the file may be cut short, or have a column too many",
         false => "a transition matrix is square, with a cell for each state in every row",

@@ -3,6 +3,7 @@
 //! Each form has a reader that only lists the transitions it sees. [`entries`] alone decides whether
 //! they make a chain, so every form has the same limits, the same tolerance and the same errors.
 
+mod brackets;
 mod edges;
 mod entries;
 mod labels;
@@ -20,7 +21,7 @@ use std::path::{Path, PathBuf};
 
 use super::cells::Sheet;
 use super::decode::{Decoded, open};
-use super::lines::opening;
+use super::lines::{opening, text_opening};
 use super::number::{FromText, whole};
 use crate::model::prose::{counted, grouped, listed, quoted};
 use crate::model::{Chain, Error, Names, Number, Result};
@@ -72,20 +73,8 @@ pub(crate) fn read<P: FromText>(path: &Path, options: &Options) -> Result<Conten
 
 fn with_file<T>(path: &Path, read: impl FnOnce(Decoded<Box<dyn Read>>) -> Result<T>) -> Result<T> {
     let mut source = open(path)?;
-    let outcome = require_text(&mut source).and_then(|()| read(source));
+    let outcome = text_opening(&mut source).map(drop).and_then(|()| read(source));
     outcome.map_err(|error| error.in_file(path.display()))
-}
-
-fn require_text(source: &mut Decoded<impl Read>) -> Result<()> {
-    match opening(source)? {
-        text if text.starts_with("PK\u{3}") => {
-            Err(Error::invalid("this is a workbook or an archive, not text").help("save the sheet as CSV"))
-        }
-        text if text.contains('\0') => {
-            Err(Error::invalid("this is not a text file").help("unpack it, or save it as CSV"))
-        }
-        _ => Ok(()),
-    }
 }
 
 /// Picks the reader by what the file holds, or failing that by its extension.
@@ -96,18 +85,37 @@ fn transitions<P: FromText>(
 ) -> Result<(Chain<P>, Vec<String>)> {
     let mut entries = Entries::new(options);
     let text = opening(&mut source)?;
+    refuse_other_forms(text)?;
     if market::recognises(text) || extension == "mtx" {
         market::read(source, &mut entries)?;
     } else if tra::recognises(text) || extension == "tra" {
         tra::read(source, &mut entries)?;
+    } else if brackets::recognises(text) {
+        brackets::read(source, &mut entries)?;
     } else {
         let mut sheet = Sheet::new(source)?;
-        match edges::columns(&mut sheet, options) {
+        match edges::columns(&mut sheet, options)? {
             Some(columns) => edges::read(sheet, columns, &mut entries)?,
             None => matrix::read(sheet, &mut entries)?,
         }
     }
     entries.finish()
+}
+
+/// Names the forms that people try, which a reader would only stumble over.
+fn refuse_other_forms(opening: &str) -> Result<()> {
+    let has_line = |start: &str| opening.lines().any(|line| line.trim_start().starts_with(start));
+    let (form, remedy) = match opening.trim_start().as_bytes() {
+        _ if has_line("endmodule") => {
+            ("a model in PRISM's language", "build it: prism FILE -exportmodel FILE.tra,lab")
+        }
+        _ if has_line("@type:") => ("Storm's DRN format", "list its transitions as from, to, probability"),
+        [b'{', b'"' | b'\'' | b'\n', ..] | [b'[', b'{', ..] => {
+            ("a JSON object or a dict", "save the table as CSV")
+        }
+        _ => return Ok(()),
+    };
+    Err(Error::invalid(format!("this is {form}, which is not read")).help(remedy))
 }
 
 /// Looks up the states that users and companion files refer to: by name, or by index from 0 if no

@@ -5,7 +5,7 @@ use std::io::Read;
 
 use super::edges::{FROM, TO};
 use super::{check_count, state_finder};
-use crate::input::cells::{Row, Sheet};
+use crate::input::cells::{Row, Sheet, is_total};
 use crate::input::decode::Decoded;
 use crate::input::number::{FromText, is_numeric, whole};
 use crate::model::prose::{grouped, quoted};
@@ -80,6 +80,10 @@ pub(super) fn read<P: FromText>(source: Decoded<impl Read>, chain: &Chain<P>) ->
     let places = if columns.to.is_some() { chain.transitions() } else { chain.states() };
     let (mut rewards, mut found, mut last_line, notation) = (vec![None; places], 0, 1, sheet.notation);
     while let Some(row) = sheet.next_row()? {
+        let first = row.filled().next().unwrap_or("");
+        if (row.is_remark() || is_total(first)) && find(first).is_err() {
+            continue;
+        }
         (found, last_line) = (found + 1, row.line);
         let mut read_row = || {
             let place = columns.place(row, chain, &find)?;

@@ -80,12 +80,51 @@ fn every_way_of_saving_a_chain_reads_the_same() {
             "# Transitions (DTMC)\n3 8\n0 0 .5 go\n0 2 1/4\n0 1 .25\n1 0 .5\n1 2 .5\n2 0 .25\n2 1 .25\n2 2 .5\n",
         ),
         (FROM_0, "DTMC\n2 0 .25\n2 1 .25\n2 2 .5\n0 0 .5\n0 1 .25\n0 2 .25\n1 0 .5\n1 1 0\n1\t2\t.5\n"),
+        (FROM_0, "[[0.5  0.25 0.25]\n [0.5  0.\n  0.5 ]\n [0.25 0.25 0.5 ]]"),
+        (FROM_0, "array([[0.5, 0.25, 0.25], [0.5, 0, 0.5], [1/4, 1/4, 1/2]], dtype=float32)"),
+        (FROM_0, "% Oz\nP = [.5 .25 .25; .5 0 .5\n.25 .25 .5];"),
+        (FROM_0, "[.5, .25, .25]\n[.5, 0, .5]\n[.25, .25, .5]"),
+        (FROM_0, ".5 & .25 & .25 \\\\\n.5 & 0 & .5 \\\\\n.25 & .25 & .5"),
+        (FROM_0, "Table 1\n½ ¼ ¼\n½ 0 ½\n¼ ¼ ½\nSource: Kemeny and Snell"),
+        (FROM_0, "3 3\n.5 .25 .25\n.5 0 .5\n.25 .25 .5\n"),
+        (FROM_0, "to 0 1 2\nfrom\n0 .5 .25 .25\n1 .5 0 .5\n2 .25 .25 .5\n"),
+        (FROM_0, "3 8\n0 .5:0 .25:1:go .25:2\n1 .5:0 .5:2\n2 .25:0 .25:1 .5:2"),
+        (["-1", "0", "2+"], "-1,0,2+\n.5,.25,.25\n.5,0,.5\n.25,.25,.5\n"),
+        (
+            ["Source", "All", "Target"],
+            ",Source,All,Target\nSource,.5,.25,.25\nAll,.5,0,.5\nTarget,.25,.25,.5",
+        ),
+        (NAMED, ",Rain,Nice,Snow,\nRain,.5,.25,.25,1\nNice,.5,0,.5,1\nSnow,.25,.25,.5,1\nFrom a book,,,,"),
+        (NAMED, ",Rain,Nice,Snow,Check\nRain,.5,.25,.25,1\nNice,.5,0,.5,1\nSnow,.25,.25,.5,1"),
         (FROM_1, "%%MatrixMarket matrix array real general\n%\n3 3\n.5\n.5\n.25\n.25\n0\n.25\n.25\n.5\n.5\n"),
     ] {
         let (floats, _) = chain(text);
         assert_matrix(&floats, OZ, text);
         assert_eq!(names(&floats), expected, "{text}");
         assert_eq!(parse::<Fraction>(text, &Options::default()).unwrap().0.to_floats(), floats, "{text}");
+    }
+}
+
+#[test]
+fn an_edge_list_may_have_any_headings_and_numbered_rows() {
+    let edges =
+        || (0..9).map(|place| (NAMED[place / 3], NAMED[place % 3], OZ[place / 3][place % 3])).zip(0..);
+    for (header, row, footer) in [
+        (",Var1,Var2,Freq", "#,A,B,P", ""),
+        (",level_0,level_1,0", "#,A,B,P", ""),
+        (",,0", "A,B,P", ""),
+        (",Today,Tomorrow,Odds", "#,A,B,P", ""),
+        ("from to prob", "# A B P", ""),
+        ("id,from,to,transition_prob", "#,A,B,P", "Total,,,3"),
+        ("", "A -> B P", ""),
+        ("from;to;p", "A;B;P", "From a book"),
+    ] {
+        let line = |((from, to, chance), number): ((&str, &str, f64), usize)| {
+            let row = row.replace('#', &number.to_string()).replace('P', &chance.to_string());
+            row.replace('A', from).replace('B', to) + "\n"
+        };
+        let text = format!("{header}\n{}{footer}", edges().map(line).collect::<String>());
+        assert_matrix(&chain(&text).0, OZ, &text);
     }
 }
 
@@ -186,6 +225,15 @@ fn each_refusal_has_its_line_its_cause_and_a_remedy() {
         (",a,b\na,0,1\nb,1,0,7", 3, "column with no name"),
         ("from,to,p\nRain,rain,1", 2, "looks like \"Rain\""),
         ("from,to,p\na,b,1\nb,a", 3, "lacks its probability"),
+        ("from,to,p\nRain,Rain,.5\nrain,b,.5\nb,Rain,1", 2, "if \"rain\" is the same state"),
+        ("id,from,to,days\n1,a,b,1\n2,b,a,1", 1, "could hold the probabilities"),
+        ("(0, 0)\t0.5\n(0, 1)\t0.5\n(1, 0)\t1.0", 1, "not the name of a state"),
+        ("Heavy rain Snow\nHeavy rain .5 .5\nSnow .5 .5", 2, "quotes round a name"),
+        ("[[1, 0],\n[0, 1]", 2, "cut short"),
+        ("[[1, 0],\n[1]]", 2, "the first has 2"),
+        ("[[1, 0, 0],\n[1, 0, 0]]", 2, "square"),
+        ("[[1 ... 0]]", 1, "left entries out"),
+        ("[[1]]\n[[1]]", 2, "second matrix"),
         ("2 2\n0 1 1", 2, "cut short"),
         ("2 2\n0 1 1\n1 0", 3, "cut short"),
         ("2 1\n0 1 1\n1 0 1", 3, "header says 1"),
@@ -206,6 +254,9 @@ fn each_refusal_has_its_line_its_cause_and_a_remedy() {
         let is_clear =
             error.line() == Some(line) && error.remedy().is_some() && error.to_string().contains(words);
         assert!(is_clear, "{text}\n{error}");
+    }
+    for text in ["dtmc\nmodule a\nendmodule", "@type: DTMC", "{\"a\": {\"a\": 1}}"] {
+        assert!(parse::<f64>(text, &Options::default()).unwrap_err().cause().ends_with("is not read"));
     }
     for text in ["", "\n,,\n", ",a,b", "from,to,p", "dtmc"] {
         assert_eq!(parse::<f64>(text, &Options::default()).unwrap_err().cause(), "the file holds no chain");
@@ -245,7 +296,8 @@ fn rewards_are_read_in_every_form() {
         "0 -1.5\n2 4",
         "# State rewards\n3 2\n0 -1.5\n2 4",
         "Costs;\nReward;State\n-1,5;Rain\n$4;Snow",
-        ",0\nRain,-1.5\nSnow,4",
+        ",0\nRain,-1.5\nSnow,4\nTotal,2.5",
+        "state reward\n1 Rain -1.5\n2 Snow 4",
         "0 0 -3\n2 0 8\n2 1 8",
         "3 2\n0 0 -3\n2 2 8",
         "from,to,reward,note\nRain,Rain,-3,wet\nSnow,Snow,8,",

@@ -16,7 +16,8 @@ const DECISIONS: [&str; 3] = ["mdp", "pomdp", "smg"];
 
 /// Whether a file opens like a `.tra`, whatever it is called.
 pub(super) fn recognises(opening: &str) -> bool {
-    let mut lines = opening.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
+    let mut lines =
+        opening.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with(['#', '/']));
     let (first, second) = (lines.next().unwrap_or("").to_lowercase(), lines.next().unwrap_or(""));
     let is_index = |word: &str| word.parse::<u64>().is_ok();
     match (words(&first), words(second)) {
@@ -45,15 +46,20 @@ pub(super) fn read<P: FromText>(source: Decoded<impl Read>, entries: &mut Entrie
             _ if text.starts_with("# Transitions (") => {
                 check_kind(&text["# Transitions (".len()..].replace(')', ""))?
             }
-            _ if text.starts_with('#') => {}
+            _ if text.starts_with('#') || text.starts_with("//") => {}
             None => header = Some(read_header::<P>(text)?),
             Some(Header { states, .. }) => {
-                let (from, to, probability) = match plain_entry(text) {
-                    Some(entry @ (from, to, _)) if from.max(to) < states => entry,
-                    _ => transition(text, states)?,
+                let mut add = |(from, to, probability): (usize, usize, &str)| {
+                    found += 1;
+                    entries.add(from, to, probability, line).map_err(|error| between(from, to, &error))
                 };
-                entries.add(from, to, probability, line).map_err(|error| between(from, to, &error))?;
-                found += 1;
+                match plain_entry(text) {
+                    Some(entry @ (from, to, _)) if from.max(to) < states => add(entry)?,
+                    _ if words::<2>(text)[1].contains(':') => {
+                        whole_row(text, states).try_for_each(|entry| add(entry?))?
+                    }
+                    _ => add(transition(text, states)?)?,
+                }
             }
         }
         Ok(())
@@ -72,6 +78,16 @@ fn transition(text: &str, states: usize) -> Result<(usize, usize, &str)> {
         [.., action] if action.starts_with(|mark: char| mark.is_ascii_digit()) => Err(has_decisions()),
         [from, to, probability, _] => Ok((index(from, 0, states)?, index(to, 0, states)?, probability)),
     }
+}
+
+/// A line of PRISM's `-exportrows`: `i p:j p:j ...`, where an action may follow each `j`.
+fn whole_row(text: &str, states: usize) -> impl Iterator<Item = Result<(usize, usize, &str)>> {
+    let [from] = words(text);
+    text.split_ascii_whitespace().skip(1).map(move |entry| {
+        let mut parts = entry.split(':');
+        let [probability, to] = [(); 2].map(|()| parts.next().unwrap_or(""));
+        Ok((index(from, 0, states)?, index(to, 0, states)?, probability))
+    })
 }
 
 fn read_header<P: FromText>(text: &str) -> Result<Header> {
