@@ -104,7 +104,7 @@ impl<P: Number> Chain<P> {
         self.start
     }
 
-    /// A state's name, or its number if the states have no names. Panics if there is no such state.
+    /// A state's name, or its number if the states have no names. May panic if there is no such state.
     pub fn name(&self, state: usize) -> Cow<'_, str> {
         self.names.of(state)
     }
@@ -130,6 +130,11 @@ impl<P: Number> Chain<P> {
     pub fn row(&self, state: usize) -> impl ExactSizeIterator<Item = (usize, &P)> + Clone {
         let span = self.span(state);
         self.successors[span.clone()].iter().map(|&to| to as usize).zip(&self.probabilities[span])
+    }
+
+    /// Whether a state goes nowhere but to itself.
+    pub(crate) fn is_absorbing(&self, state: usize) -> bool {
+        self.successors[self.span(state)] == [state as u32]
     }
 
     /// Whether the start can lead to each state, or is that state.

@@ -4,6 +4,7 @@
 //! independent runs ended. A path is also tested row by row, which needs no mixing and says where to look.
 
 mod moves;
+mod table;
 #[cfg(test)]
 mod tests;
 mod visits;
@@ -11,20 +12,18 @@ mod visits;
 use std::collections::HashMap;
 use std::io::BufRead;
 
-use nalgebra::DVector;
-
 pub(crate) use visits::PathLaw;
 
-use super::conclusion::{conclude, passes, too_good};
-use super::counts::{Counts, Samples, Total, observe, percent};
+use super::conclusion::{conclude, passes};
+use super::counts::{Counts, Samples, Total, observe};
 use super::{Claim, Evidence, Judge, Judgement};
+use crate::compare::Fit;
 use crate::compare::tails::least_of;
-use crate::compare::{Expectation, Fit, Observation};
 use crate::exact::chain::{Classes, after, long_run};
-use crate::exact::visits::Visits;
 use crate::input::submission::{self, Sample, Sequence, Vocabulary};
-use crate::model::prose::{counted, listed, quoted};
-use crate::model::{Chain, Finding, Names, Result, Status, Verdict, largest};
+use crate::model::prose::{counted, quoted};
+use crate::model::{Chain, Finding, Names, Result, Status, Verdict};
+use moves::Moves;
 
 /// What a table of this chain should hold.
 enum Expected {
@@ -130,11 +129,8 @@ impl ChainJudge {
             |printed| state(printed).is_some(),
             "The chain has no such state.",
         ));
-        let mut notes = Vec::from_iter(if let Total::WithStart(note) = &counts.total {
-            Some(note.clone())
-        } else {
-            None
-        });
+        let mut notes =
+            if let Total::WithStart(note) = &counts.total { vec![note.clone()] } else { Vec::new() };
 
         let table_test = match counts.samples {
             Some(samples) => {
@@ -147,22 +143,11 @@ impl ChainJudge {
                 unsure("Paths that follow one another cannot be told apart. Give one path, without -k.")
             }
             Some(path) => {
-                let moves = moves::test(&self.chain, path, self.claim.samples, state);
-                findings.extend(moves.faults);
-                notes.extend(moves.notes);
-                let visits = table_test.ok().filter(|_| {
-                    state(path.first) == Some(self.chain.start())
-                        && matches!(self.expected, Expected::Visits(_))
-                });
-                let fit = moves.fit.map(|mut fit| {
-                    fit.p_value =
-                        least_of(visits.map(|visits| visits.p_value).into_iter().chain([fit.p_value]));
-                    fit
-                });
-                if fit.is_some_and(|fit| !passes(&fit, alpha)) {
-                    findings.extend(moves.worst_rows);
-                }
-                conclude(counts, fit, findings, alpha)
+                let mut moves = moves::test(&self.chain, path, self.claim.samples, state);
+                notes.append(&mut moves.notes);
+                let has_law = matches!(self.expected, Expected::Visits(_))
+                    && state(path.first) == Some(self.chain.start());
+                Self::conclude_path(counts, moves, table_test.ok().filter(|_| has_law), findings, alpha)
             }
             None => self.conclude_table(counts, table_test, findings, &evidence, alpha),
         };
@@ -174,111 +159,28 @@ impl ChainJudge {
         })
     }
 
-    /// The fit of the shares, or else the verdict that says why there is none, if there is more to say
-    /// than that the samples are too few.
-    fn test_shares(
-        &self,
-        observed: &Observation,
-        samples: u64,
-        runs: u64,
-        evidence: &mut Evidence,
-    ) -> Result<Result<Fit, Option<Verdict>>> {
-        let expectation = match &self.expected {
-            Expected::Ambiguous => return Ok(Err(None)),
-            Expected::Ends | Expected::Absorptions => {
-                Expectation::independent(self.exact.clone(), samples as f64)
-            }
-            Expected::Visits(law) => match law.opening(samples / runs, runs) {
-                Some(opening) => {
-                    with_start_in_doubt(opening, self.chain.start(), (samples / runs) as f64, runs as f64)
-                }
-                None => {
-                    let std_errors =
-                        law.variances().into_iter().map(|variance| (variance / samples as f64).sqrt());
-                    evidence.std_errors = Some(std_errors.collect());
-                    let tested = law.test(observed, (samples / runs) as f64, runs as f64)?;
-                    return Ok(tested.map_err(|too_short| Some(too_short.verdict())));
-                }
-            },
-        };
-        evidence.exact.clone_from(&expectation.shares);
-        evidence.set_std_errors(&expectation);
-        Ok(expectation.test(observed).ok_or(None))
-    }
-
-    fn conclude_table(
-        &self,
+    /// `visits` is the fit of the path's own table, where that has a law.
+    fn conclude_path(
         counts: &Counts,
-        tested: Result<Fit, Option<Verdict>>,
+        moves: Moves,
+        visits: Option<Fit>,
         mut findings: Vec<Finding>,
-        evidence: &Evidence,
         alpha: f64,
     ) -> Verdict {
-        let seen = || (0..self.exact.len()).filter(|&state| evidence.estimate[state] > 0.0);
-        let reachable = self.chain.reachable();
-        findings.extend(seen().find(|&state| !reachable[state]).map(|state| {
-            let message =
-                format!("{} occurs, but the start never leads to it.", quoted(&self.chain.name(state)));
-            Finding::new("impossible-outcome", message)
-        }));
-        match (&self.expected, tested) {
-            (_, tested) if !findings.is_empty() => conclude(counts, tested.ok(), findings, alpha),
-            (Expected::Ambiguous, _) => unsure(
-                "The chain has several closed classes, so its table depends on how it was simulated. Give the path, or the states --after N steps.",
-            ),
-            (Expected::Absorptions, _) if seen().any(|state| self.exact[state] == 0.0) => unsure(
-                "The table has states that a run only passes through. Give where the runs ended, the path, or the states --after N steps.",
-            ),
-            (Expected::Absorptions, _) if evidence.rows.len() == 1 => {
-                unsure("Every run ends in the same state, so the table shows nothing. Give the path.")
-            }
-            (_, Err(Some(verdict))) => verdict,
-            (_, tested) => {
-                let fit = tested.ok();
-                // The allowances for a path's start widen its expected scatter.
-                let scatter = if matches!(self.expected, Expected::Visits(_)) { 0.25 } else { 1.0 };
-                findings.extend(
-                    fit.filter(|_| counts.runs == 1).and_then(|fit| too_good(fit.closeness(scatter), alpha)),
-                );
-                findings.extend(fit.filter(|fit| !passes(fit, alpha)).map(|_| furthest_off(evidence)));
-                conclude(counts, fit, findings, alpha)
-            }
+        findings.extend(moves.faults);
+        let fit = moves.fit.map(|mut fit| {
+            fit.p_value = least_of(visits.map(|visits| visits.p_value).into_iter().chain([fit.p_value]));
+            fit
+        });
+        if fit.is_some_and(|fit| !passes(&fit, alpha)) {
+            findings.extend(moves.worst_rows);
         }
+        conclude(counts, fit, findings, alpha)
     }
 }
 
 fn unsure(summary: &str) -> Verdict {
     Verdict::new(Status::Inconclusive, summary)
-}
-
-/// The shares of short runs, which may or may not count the start: it is given half a visit, give or take one.
-fn with_start_in_doubt(
-    Visits { shares, covariance, .. }: Visits,
-    start: usize,
-    steps: f64,
-    runs: f64,
-) -> Expectation {
-    let shares = DVector::from_vec(shares);
-    let mut doubt = -&shares / (steps + 1.0);
-    doubt[start] += 1.0 / (steps + 1.0);
-    let covariance = covariance / runs + &doubt * doubt.transpose();
-    Expectation::correlated((shares + doubt / 2.0).data.into(), covariance, steps * runs)
-}
-
-fn furthest_off(evidence: &Evidence) -> Finding {
-    let distance = |state: usize| {
-        (evidence.estimate[state] - evidence.exact[state]).powi(2)
-            / (evidence.estimate[state] + evidence.exact[state])
-    };
-    let distances: Vec<f64> = (0..evidence.exact.len()).map(distance).collect();
-    let worst = largest(&distances, 2).into_iter().map(|state| {
-        let (seen, expected) = (percent(evidence.estimate[state]), percent(evidence.exact[state]));
-        format!("{} has {seen} for an expected {expected}", quoted(&evidence.ids.of(state)))
-    });
-    Finding::new(
-        "wrong-shares",
-        format!("{}. The path itself would show which row is off.", listed(worst, "and")),
-    )
 }
 
 impl Classes {

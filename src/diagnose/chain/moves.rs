@@ -39,14 +39,13 @@ pub(super) fn test(
     let (mut rows, mut impossible, mut restarts) = (BTreeMap::new(), Vec::new(), 0);
     for made in &path.moves {
         let Some((from, to)) = state(made.from).zip(state(made.to)) else { continue };
-        let is_absorbing = || chain.row(from).all(|(successor, _)| successor == from);
         match chain.transition(from, to) {
             Some(place) => {
                 let span = chain.span(from);
                 rows.entry(from).or_insert_with(|| vec![0.0; span.len()])[place - span.start] =
                     made.count as f64;
             }
-            None if made.to == path.first && is_absorbing() => restarts += made.count,
+            None if made.to == path.first && chain.is_absorbing(from) => restarts += made.count,
             None => impossible.push((from, to, made)),
         }
     }

@@ -44,7 +44,7 @@ pub(crate) struct PathLaw {
     distances: Vec<f64>,
     /// The visits that the way in adds to each state, beyond its share of that many steps.
     excess: Vec<f64>,
-
+    /// Of every two members, unless they are too many.
     covariance: Option<DMatrix<f64>>,
 }
 
@@ -82,7 +82,6 @@ impl PathLaw {
         Ok(Self {
             excess: way_in(chain, &shares, anchor)?,
             covariance: visit_covariance(chain, solved, class).ok(),
-
             chain: chain.clone(),
             shares,
             by_distance,

@@ -51,7 +51,7 @@ pub(crate) fn add_reach<P: Number>(report: &mut Report, chain: &Chain<P>, reach:
     }
     report.table(table);
     if reach.steps.iter().flatten().any(Option::is_none) {
-        report.note("Where the target may be missed, an expectation is given as inf.");
+        report.note("Where the target may be missed, an expectation is given as inf. For the steps until the chain ends, list every end in --target.");
     }
 }
 

@@ -91,8 +91,7 @@ impl Chain {
                 Ok(Simulated { tally: sums.tally, std_errors, run_sd, ..Simulated::default() })
             }
             Design::After(steps) => {
-                let stops: Vec<bool> =
-                    (0..self.states()).map(|state| self.row(state).all(|(to, _)| to == state)).collect();
+                let stops: Vec<bool> = (0..self.states()).map(|state| self.is_absorbing(state)).collect();
                 let runs = Runs { chain: self, stops: &stops, limit: Some(steps), rewards: None };
                 Ok(Simulated::independent(runs.play(sampling, &mut streams)?.states))
             }
