@@ -3,6 +3,8 @@
 pub(crate) mod cells;
 pub(crate) mod chain;
 pub(crate) mod decode;
+#[cfg(test)]
+mod fuzz;
 mod lines;
 pub(crate) mod number;
 mod properties;

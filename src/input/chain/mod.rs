@@ -78,7 +78,7 @@ fn with_file<T>(path: &Path, read: impl FnOnce(Decoded<Box<dyn Read>>) -> Result
 }
 
 /// Picks the reader by what the file holds, or failing that by its extension.
-fn transitions<P: FromText>(
+pub(super) fn transitions<P: FromText>(
     mut source: Decoded<impl Read>,
     extension: &str,
     options: &Options,

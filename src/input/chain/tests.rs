@@ -88,7 +88,7 @@ fn every_way_of_saving_a_chain_reads_the_same() {
         (FROM_0, "Table 1\n½ ¼ ¼\n½ 0 ½\n¼ ¼ ½\nSource: Kemeny and Snell"),
         (FROM_0, "3 3\n.5 .25 .25\n.5 0 .5\n.25 .25 .5\n"),
         (FROM_0, "to 0 1 2\nfrom\n0 .5 .25 .25\n1 .5 0 .5\n2 .25 .25 .5\n"),
-        (FROM_0, "3 8\n0 .5:0 .25:1:go .25:2\n1 .5:0 .5:2\n2 .25:0 .25:1 .5:2"),
+        (FROM_0, "#tra\n3 8\n0 .5:0 .25:1:go .25:2\n1 .5:0 .5:2\n2 .25:0 .25:1 .5:2"),
         (["-1", "0", "2+"], "-1,0,2+\n.5,.25,.25\n.5,0,.5\n.25,.25,.5\n"),
         (
             ["Source", "All", "Target"],
@@ -227,7 +227,7 @@ fn each_refusal_has_its_line_its_cause_and_a_remedy() {
         ("from,to,p\na,b,1\nb,a", 3, "lacks its probability"),
         ("from,to,p\nRain,Rain,.5\nrain,b,.5\nb,Rain,1", 2, "if \"rain\" is the same state"),
         ("id,from,to,days\n1,a,b,1\n2,b,a,1", 1, "could hold the probabilities"),
-        ("(0, 0)\t0.5\n(0, 1)\t0.5\n(1, 0)\t1.0", 1, "not the name of a state"),
+        ("from to p\n(0, 0) 0.5\n(0, 1) 0.5", 2, "not the name of a state"),
         ("Heavy rain Snow\nHeavy rain .5 .5\nSnow .5 .5", 2, "quotes round a name"),
         ("[[1, 0],\n[0, 1]", 2, "cut short"),
         ("[[1, 0],\n[1]]", 2, "the first has 2"),

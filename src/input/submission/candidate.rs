@@ -5,7 +5,8 @@
 
 use super::records::Record;
 use super::sample::{Reading, Sample, Submission, Table, Unit, Unreadable};
-use super::vocabulary::{Kind, Vocabulary, fold};
+use super::vocabulary::{Kind, Vocabulary};
+use crate::input::cells::folded;
 use crate::model::prose::{counted, grouped, listed, quoted};
 
 /// The most candidates of one strength that are kept.
@@ -180,12 +181,12 @@ pub(super) fn find_column<'a>(
     if let Ok(number) = column.parse::<usize>() {
         return (1..=headings.count()).contains(&number).then(|| number - 1);
     }
-    let wanted = fold(column);
-    let last_word = fold(column.split(' ').next_back().unwrap_or_default());
+    let wanted = folded(column);
+    let last_word = folded(column.split(' ').next_back().unwrap_or_default());
     let find = |matches: &dyn Fn(&str) -> bool| headings.clone().position(matches);
     find(&|heading| heading == column)
-        .or_else(|| find(&|heading| !wanted.is_empty() && fold(heading) == wanted))
-        .or_else(|| find(&|heading| !last_word.is_empty() && fold(heading) == last_word))
+        .or_else(|| find(&|heading| !wanted.is_empty() && folded(heading) == wanted))
+        .or_else(|| find(&|heading| !last_word.is_empty() && folded(heading) == last_word))
 }
 
 fn requested(rivals: &[&Candidate], column: &str) -> Result<usize, Unreadable> {

@@ -49,6 +49,15 @@ impl<'a> Grid<'a> {
         if core.len() >= 6 {
             core = core.start + 1..core.end - 1;
         }
+        // A small chain's table may be shorter than what surrounds it.
+        let is_named = |row: &Record| !row.names.is_empty();
+        if let Some((first, last)) = rows.iter().position(is_named).zip(rows.iter().rposition(is_named))
+            && vocabulary.kind == Kind::States
+            && (vocabulary.size() / 2..vocabulary.size()).contains(&(last - first))
+            && rows.len() <= vocabulary.size() + 2 * STRAYS
+        {
+            core = first..last + 1;
+        }
         let headings = headings(above, &rows[core.start]);
         Some(Self { rows, core, headings, vocabulary })
     }
@@ -80,8 +89,7 @@ impl<'a> Grid<'a> {
 
     /// Whether most of a column could be the outcomes of a sequence.
     pub(super) fn holds_outcomes(&self, column: usize) -> bool {
-        let is_outcome =
-            |row: &&Record| row.numbers[column].whole().is_some_and(|value| self.vocabulary.is_near(value));
+        let is_outcome = |row: &&Record| self.vocabulary.holds(&row.numbers[column]);
         4 * self.core_rows().iter().filter(is_outcome).count() > 3 * self.core.len()
     }
 
@@ -93,7 +101,10 @@ impl<'a> Grid<'a> {
         let last = self.width() - 1;
         let long = match self.vocabulary.kind {
             Kind::Scores => {
-                let rows = self.widened(|row| self.is_worded_as_usual(row) || row.numbers[0].value == 0.0);
+                let is_step = |row: &Record| {
+                    self.is_worded_as_usual(row) && row.numbers[0].value <= self.rows.len() as f64
+                };
+                let rows = self.widened(|row| is_step(row) || row.numbers[0].value == 0.0);
                 rows.len() >= 20 && !is_tally_of_scores(&self.column(last, rows))
             }
             _ => self.core.len() > self.vocabulary.size() + 1,
@@ -103,6 +114,19 @@ impl<'a> Grid<'a> {
         (long || mentions(&self.headings[0], &STEP_HEADINGS))
             && scores_alone
             && (named || (1..self.width()).any(|column| self.holds_outcomes(column)))
+    }
+
+    /// The columns of where each move starts and ends, if the rows are a path's moves.
+    pub(super) fn moves(&self, columns: &[usize]) -> Option<(usize, usize)> {
+        let mut pairs = columns.iter().flat_map(|&from| columns.iter().map(move |&to| (from, to)));
+        let links = |&(from, to): &(usize, usize)| {
+            from < to
+                && self
+                    .core_rows()
+                    .windows(2)
+                    .all(|rows| rows[0].numbers[to].value == rows[1].numbers[from].value)
+        };
+        pairs.find(links)
     }
 
     /// The column that labels the rows of a table. Columns before it number the rows.
@@ -141,7 +165,7 @@ impl<'a> Grid<'a> {
     /// The rows of the table that is labelled by this column.
     pub(super) fn labelled_rows(&self, column: usize) -> Range<usize> {
         let mut seen: HashSet<i64> = self.wholes(column).into_iter().flatten().collect();
-        let last = self.width() - 1;
+        let (last, highest) = (self.width() - 1, seen.iter().max().map_or(0, |&label| label));
         let ceiling = if self.wholes(last).is_some() { f64::INFINITY } else { 100.0 };
         let is_repeated =
             |label: f64| self.rows.iter().filter(|row| row.numbers[column].value == label).count() > 1;
@@ -150,6 +174,7 @@ impl<'a> Grid<'a> {
             let adjoins = label == 0 || seen.contains(&(label - 1)) || seen.contains(&(label + 1));
             let near = self.vocabulary.kind != Kind::Scores && self.vocabulary.is_near(label);
             let on_scale = row.numbers[last].value <= ceiling;
+            let is_far = label > 2 * highest + 12 && !self.vocabulary.outcomes.contains(&label);
             let belongs = if self.is_worded_as_usual(row) {
                 on_scale || !is_repeated(label as f64) && adjoins
             } else {
@@ -158,7 +183,7 @@ impl<'a> Grid<'a> {
                     && !is_summary(row)
                     && (label == 0 || !is_repeated(label as f64))
             };
-            belongs && seen.insert(label)
+            belongs && !is_far && seen.insert(label)
         })
     }
 

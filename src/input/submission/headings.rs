@@ -2,7 +2,7 @@
 
 use super::numeral::Numeral;
 use super::records::Record;
-use super::vocabulary::fold;
+use crate::input::cells::folded;
 
 /// The heading of each number in `row`: from the line `above`, or else the word before it, as in JSON.
 /// Headings line up from the right, since row numbers often have none.
@@ -47,6 +47,6 @@ fn keys(row: &Record) -> Vec<String> {
 
 /// Whether a heading holds one of these stems.
 pub(super) fn mentions(heading: &str, stems: &[&str]) -> bool {
-    let heading = fold(heading);
+    let heading = folded(heading);
     stems.iter().any(|stem| heading.contains(stem))
 }

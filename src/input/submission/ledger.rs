@@ -6,13 +6,14 @@ use std::collections::HashMap;
 use std::io::{self, BufRead};
 
 use super::candidate::{Lines, find_column};
-use super::grid::{Grid, OUTCOME_HEADINGS, is_row};
+use super::grid::{Grid, OUTCOME_HEADINGS};
 use super::headings::mentions;
 use super::names::{row_name, sole_meaning};
-use super::numeral::Numeral;
+use super::numeral::{Mark, Numeral};
 use super::records::{Record, Records};
 use super::sample::{Ledger, Payment, Reading, Submission, Unreadable};
 use super::sequence::{most_moves, too_varied};
+use super::shape::Shape;
 use super::trace::Trace;
 use super::vector::Wrapping;
 use super::vocabulary::Vocabulary;
@@ -65,69 +66,36 @@ pub(super) fn read(text: impl BufRead, board: &Vocabulary) -> io::Result<Reading
 struct Columns {
     square: Option<usize>,
     money: usize,
-    width: usize,
-    wording: u64,
-    /// Stray rows before the first.
-    skip: usize,
+    shape: Shape,
     running: bool,
+    /// Brackets mark a loss, unless a minus does or a 0 has them too.
+    brackets_negate: bool,
 }
 
 impl Columns {
     fn of(grid: &Grid, board: &Vocabulary) -> Option<Result<Self, Unreadable>> {
         let has_steps = grid.is_counter(0) && grid.width() + grid.core_rows()[0].names.len() > 2;
         let columns = usize::from(has_steps)..grid.width();
-        let headed = |column: &usize, stems: &[&str]| mentions(&grid.headings[*column], stems);
         let moves = |column: &usize| {
             grid.holds_outcomes(*column) && !grid.is_counter(*column) && !is_money(grid, *column)
         };
         let square = columns
             .clone()
             .filter(moves)
-            .max_by_key(|column| (headed(column, &OUTCOME_HEADINGS), usize::MAX - column));
+            .max_by_key(|column| (mentions(&grid.headings[*column], &OUTCOME_HEADINGS), usize::MAX - column));
         if square.is_none() && grid.core_rows().iter().any(|row| row.names.is_empty()) {
             return None;
         }
         let values: Vec<usize> =
             columns.filter(|&column| Some(column) != square && !grid.is_counter(column)).collect();
-        let money: Vec<usize> = values.iter().copied().filter(|&column| is_money(grid, column)).collect();
-        let changes: Vec<usize> =
-            money.iter().copied().filter(|column| headed(column, &["change", "delta", "net"])).collect();
-        let wrapped =
-            grid.width() > 3 && money.len() + 1 >= grid.width() && grid.headings.iter().all(String::is_empty);
-        let money = match (&board.column, &money[..], &changes[..]) {
-            (_, [], _) => return None,
-            _ if wrapped => return None,
-            (Some(column), ..) => {
-                match find_column(values.iter().map(|&at| grid.headings[at].as_str()), column) {
-                    Some(place) => values[place],
-                    None => {
-                        let remedy =
-                            format!("use --column with a heading, or a number from 1 to {}", values.len());
-                        return Some(Err(Unreadable::new(
-                            format!("there is no column {}", quoted(column)),
-                            remedy,
-                        )));
-                    }
-                }
-            }
-            (None, [only], _) | (None, _, [only]) => *only,
-            (None, several, _) => {
-                let cause = format!(
-                    "there are {} columns of money from line {}",
-                    several.len(),
-                    grid.rows[0].first_line
-                );
-                return Some(Err(Unreadable::new(cause, "pick each roll's change with --column")));
-            }
+        let money = match money_column(grid, &values, board.column.as_deref())? {
+            Ok(money) => money,
+            Err(why) => return Some(Err(why)),
         };
-        Some(Ok(Self {
-            square,
-            money,
-            width: grid.width(),
-            wording: grid.rows[grid.rows.len() / 2].wording,
-            skip: grid.rows.iter().take_while(|row| !grid.is_worded_as_usual(row)).count(),
-            running: is_balance(grid.core_rows().iter().map(|row| row.numbers[money].value)),
-        }))
+        let sums = || grid.core_rows().iter().map(|row| row.numbers[money]);
+        let brackets_negate = sums().all(|sum| sum.value > 0.0 || (sum.value == 0.0 && !sum.bracketed));
+        let running = is_balance(sums().map(|sum| dollars(sum, brackets_negate)));
+        Some(Ok(Self { square, money, shape: Shape::of_grid(grid), running, brackets_negate }))
     }
 
     fn square(&self, row: &Record, board: &Vocabulary) -> Option<i64> {
@@ -138,14 +106,14 @@ impl Columns {
     }
 
     fn follow(
-        &self,
+        mut self,
         records: &mut Records<impl BufRead>,
         above: &Record,
         board: &Vocabulary,
     ) -> io::Result<(Book, Lines)> {
         let (mut book, mut lines) = (Book::new(self.running, board), None);
         // The starting square's row may have no change, and so be narrower than the rest.
-        if self.skip == 0
+        if self.shape.skip == 0
             && !above.inner_words
             && above.numbers.len() <= self.money
             && self.square(above, board) == Some(0)
@@ -153,13 +121,13 @@ impl Columns {
             book.push(0, 0.0);
             lines = Some(Lines(above.first_line, 0));
         }
-        records.skip(self.skip);
+        records.skip(self.shape.skip);
         records.stream(|row| {
-            let belongs = is_row(row, self.width) && row.wording == self.wording;
+            let belongs = self.shape.admits(row);
             if belongs {
                 lines.get_or_insert(Lines(row.first_line, 0)).1 = row.last_line;
                 match self.square(row, board) {
-                    Some(square) => book.push(square, row.numbers[self.money].value),
+                    Some(square) => book.push(square, dollars(row.numbers[self.money], self.brackets_negate)),
                     None => book.bad_line = book.bad_line.or(Some(row.first_line)),
                 }
             }
@@ -169,9 +137,43 @@ impl Columns {
     }
 }
 
+/// Which of the columns of `values` holds each roll's money. Nothing if the grid is no ledger.
+fn money_column(grid: &Grid, values: &[usize], wanted: Option<&str>) -> Option<Result<usize, Unreadable>> {
+    let money: Vec<usize> = values.iter().copied().filter(|&column| is_money(grid, column)).collect();
+    let is_change = |column: &usize| mentions(&grid.headings[*column], &["change", "delta", "net"]);
+    let changes: Vec<usize> = money.iter().copied().filter(is_change).collect();
+    let wrapped =
+        grid.width() > 3 && money.len() + 1 >= grid.width() && grid.headings.iter().all(String::is_empty);
+    match (wanted, &money[..], &changes[..]) {
+        _ if money.is_empty() || wrapped => None,
+        (Some(column), ..) => {
+            let place = find_column(values.iter().map(|&at| grid.headings[at].as_str()), column);
+            let remedy = format!("use --column with a heading, or a number from 1 to {}", values.len());
+            let absent = Unreadable::new(format!("there is no column {}", quoted(column)), remedy);
+            Some(place.map(|place| values[place]).ok_or(absent))
+        }
+        (None, [only], _) | (None, _, [only]) => Some(Ok(*only)),
+        (None, several, _) => {
+            let cause =
+                format!("there are {} columns of money from line {}", several.len(), grid.rows[0].first_line);
+            Some(Err(Unreadable::new(cause, "pick each roll's change with --column")))
+        }
+    }
+}
+
+/// `2.000` is two thousand, since no payment is that small; `200.000` only has decimals.
+fn dollars(sum: Numeral, brackets_negate: bool) -> f64 {
+    let value = if sum.mark == Mark::DoubtfulPoint && sum.value.abs() < 100.0 {
+        sum.reread().value
+    } else {
+        sum.value
+    };
+    if sum.bracketed && brackets_negate { -value } else { value }
+}
+
 /// Whether a column is mostly nothing or more than any square.
 fn is_money(grid: &Grid, column: usize) -> bool {
-    let is_sum = |number: &Numeral| !(1.0..50.0).contains(&number.value);
+    let is_sum = |number: &Numeral| !(1.0..50.0).contains(&dollars(*number, false));
     4 * grid.core_rows().iter().filter(|row| is_sum(&row.numbers[column])).count() > 3 * grid.core.len()
 }
 

@@ -1,7 +1,7 @@
 //! Reads whatever someone's simulator printed. It reports what a file says, and judges nothing.
 //!
 //! The text is cut into `tokens`, which are grouped into `records`, so that lines, dicts and JSON all look
-//! alike. `scan` finds blocks of records (a `grid` or a `vector`) and notes each table or sequence that one could
+//! alike. `scan` finds blocks of records (a `grid`, a `vector` or `pairs`) and notes each table or sequence that one could
 //! be. `candidate` picks the sample among those, or says why it cannot. Only a bounded view of the records is
 //! ever held; a sequence that runs past it is followed as a stream.
 
@@ -11,10 +11,12 @@ mod headings;
 mod ledger;
 mod names;
 mod numeral;
+mod pairs;
 mod records;
 mod sample;
 mod scan;
 mod sequence;
+mod shape;
 mod sheet;
 mod standings;
 mod table;

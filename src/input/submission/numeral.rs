@@ -22,6 +22,8 @@ pub(super) struct Numeral {
     pub(super) digits: u8,
     pub(super) percent: bool,
     pub(super) mark: Mark,
+    /// It stands alone in round brackets, as an accountant writes a loss.
+    pub(super) bracketed: bool,
     /// Its place in its record, where a run of words counts as one field.
     pub(super) field: u16,
 }

@@ -9,6 +9,7 @@ use std::io::{self, BufRead};
 use super::numeral::Numeral;
 use super::tokens::{Token, Tokens};
 use super::vocabulary::{Name, Vocabulary};
+use crate::input::cells::is_total;
 
 const LONGEST_PIECE: usize = 1024;
 const LONGEST_TEXT: usize = 400;
@@ -49,7 +50,33 @@ impl Record {
 
     /// Whether it is prose or a heading, even if one of its words is a name such as "Chance".
     pub(super) fn is_text(&self) -> bool {
-        self.numbers.is_empty() && self.has_words() && (self.inner_words || self.names.len() < 3)
+        self.numbers.is_empty()
+            && self.has_words()
+            && (self.inner_words || self.names.len() < 3)
+            && !self.ends_in_total()
+    }
+
+    /// Whether it is a line of labels with `Sum` after them, as R's `addmargins` prints.
+    pub(super) fn ends_in_total(&self) -> bool {
+        self.inner_words && is_total(&self.text)
+    }
+
+    /// Drops a prompt that has numbers of its own, such as `Hold (default 20): `, from before a table's row for 0.
+    fn unglue(&mut self, next: &Self) {
+        let (width, Some(extra @ 1..)) =
+            (next.numbers.len(), self.numbers.len().checked_sub(next.numbers.len()))
+        else {
+            return;
+        };
+        let is_glued = width >= 2
+            && self.has_words()
+            && !next.has_words()
+            && next.first_line == self.last_line + 1
+            && (self.numbers[extra].value == 0.0 && next.numbers[0].value != 0.0)
+            && self.fields.saturating_sub(self.numbers[extra].field) == next.fields;
+        if is_glued {
+            self.numbers.drain(..extra);
+        }
     }
 
     fn is_empty(&self) -> bool {
@@ -274,6 +301,11 @@ impl<'a, R: BufRead> Records<'a, R> {
                 && self.cells_ahead < 16 * self.reach
                 && self.reader.read(&mut record)?
             {
+                if let Some(above) = self.ahead.back_mut() {
+                    self.cells_ahead -= above.cells();
+                    above.unglue(&record);
+                    self.cells_ahead += above.cells();
+                }
                 self.cells_ahead += record.cells();
                 self.ahead.push_back(std::mem::take(&mut record));
             }

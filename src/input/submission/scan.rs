@@ -1,18 +1,20 @@
 //! Walks a file block by block, and notes each table or sequence that a block could be.
 //!
-//! Each block is tried as alternating lines, then as a grid, then as a vector. Every attempt uses up the records
+//! Each block is tried as alternating lines, as pairs, as a grid, then as a vector. Every attempt uses up the records
 //! that it looked at, so the time is linear in the file.
 
 use std::io::{self, BufRead};
 
 use super::candidate::{Finds, Lines};
-use super::grid::{Grid, OUTCOME_HEADINGS, is_row};
+use super::grid::{Grid, OUTCOME_HEADINGS};
 use super::headings::{mentions, titles};
-use super::names::{row_name, unclear};
+use super::names::{row_name, sole_meaning, unclear};
 use super::numeral::Numeral;
+use super::pairs::Pairs;
 use super::records::{Record, Records};
 use super::sample::Unreadable;
 use super::sequence::{Follower, SHORTEST};
+use super::shape::Shape;
 use super::sheet::Sheet;
 use super::vector::{Alternating, Wrapping, is_table, labels, without_strays};
 use super::vocabulary::{Kind, Vocabulary};
@@ -22,14 +24,18 @@ use crate::model::prose::counted;
 enum Plan<'a> {
     /// Nothing: skip so many records.
     Skip(usize),
-    /// Follow columns down a grid: a column of numbers, or the names if there is none.
-    Down {
-        skip: usize,
-        width: usize,
-        wording: u64,
-        columns: Vec<(Option<usize>, Follower<'a>)>,
-    },
+    /// Follow columns down the rows.
+    Down(Shape, Vec<(Source, Follower<'a>)>),
     Across(Wrapping, Box<Follower<'a>>),
+}
+
+/// Where each row has its outcome.
+#[derive(Clone, Copy)]
+enum Source {
+    Column(usize),
+    Name,
+    /// The row is a move, from one name to another.
+    SecondName,
 }
 
 struct Scan<'a> {
@@ -48,7 +54,7 @@ pub(super) fn scan(text: impl BufRead, vocabulary: &Vocabulary) -> io::Result<Fi
     let mut scan =
         Scan { vocabulary, finds: Finds::default(), above: String::new(), labels: Vec::new(), sheet: None };
     while let view @ [first, ..] = records.view()? {
-        let plan = if first.is_text() { Plan::Skip(1) } else { scan.block(view) };
+        let plan = scan.block(view);
         scan.above.clone_from(&first.text);
         let followers = match plan {
             Plan::Skip(count) => {
@@ -56,16 +62,15 @@ pub(super) fn scan(text: impl BufRead, vocabulary: &Vocabulary) -> io::Result<Fi
                 records.skip(count);
                 continue;
             }
-            Plan::Down { skip, width, wording, mut columns } => {
-                records.skip(skip);
-                let mut started = false;
+            Plan::Down(mut shape, mut columns) => {
+                records.skip(shape.skip);
                 records.stream(|row| {
-                    let belongs = !std::mem::replace(&mut started, true)
-                        || (is_row(row, width) && row.wording == wording);
-                    for (column, follower) in columns.iter_mut().filter(|_| belongs) {
-                        match *column {
-                            Some(column) => follower.numbers(row, &row.numbers[column..=column]),
-                            None => follower.names(row, row_name(row, vocabulary).as_slice()),
+                    let belongs = shape.admits(row);
+                    for (source, follower) in columns.iter_mut().filter(|_| belongs) {
+                        match *source {
+                            Source::Column(column) => follower.numbers(row, &row.numbers[column..=column]),
+                            Source::Name => follower.names(row, row_name(row, vocabulary).as_slice()),
+                            Source::SecondName => follower.names(row, row.names.get(1..).unwrap_or_default()),
                         }
                     }
                     belongs
@@ -93,6 +98,11 @@ pub(super) fn scan(text: impl BufRead, vocabulary: &Vocabulary) -> io::Result<Fi
 
 impl<'a> Scan<'a> {
     fn block(&mut self, view: &[Record]) -> Plan<'a> {
+        if let Some(plan) = self.named_rows(view) {
+            return plan;
+        } else if view[0].is_text() {
+            return Plan::Skip(1);
+        }
         if let Some(Alternating { records, labels, values }) = Alternating::find(view, self.vocabulary) {
             let lines = Lines::of(&view[..records]);
             match labels {
@@ -100,6 +110,10 @@ impl<'a> Scan<'a> {
                 None => self.finds.misfit(values.len(), unclear(lines, self.vocabulary)),
             }
             return Plan::Skip(records);
+        }
+        if let Some(Pairs { span, labels, values }) = Pairs::find(view, self.vocabulary) {
+            self.add_vector(Some(labels), values, Lines::of(&view[span.clone()]), String::new());
+            return Plan::Skip(span.end);
         }
         let Some(mut grid) = Grid::find(view, &self.above, self.vocabulary) else { return self.vector(view) };
         if let Some(first) =
@@ -161,27 +175,51 @@ impl<'a> Scan<'a> {
 
     /// Plans to follow these columns, or the rows' names if there are none.
     fn down(&self, grid: &Grid, columns: impl Iterator<Item = usize>) -> Plan<'a> {
-        let mut columns: Vec<Option<usize>> = columns.map(Some).collect();
-        let is_headed =
-            |column: &Option<usize>| column.is_some_and(|at| mentions(&grid.headings[at], &OUTCOME_HEADINGS));
+        let (mut shape, mut columns) = (Shape::of_grid(grid), columns.collect::<Vec<_>>());
+        let first = |row: usize| grid.rows[row].numbers[0].value;
+        // A prompt may be glued to the 0 that starts a path.
+        if shape.skip > 0 && first(shape.skip - 1) == 0.0 && first(shape.skip) != 0.0 {
+            shape.skip -= 1;
+        }
+        let follow = |column: usize| {
+            let opening = grid.core_rows().iter().map(|row| row.numbers[column].value);
+            Follower::new(&grid.headings[column], opening, self.vocabulary)
+        };
+        if columns.is_empty() {
+            let names = self.follow_names(&grid.rows[shape.skip..]);
+            return Plan::Down(shape, vec![names]);
+        }
+        if let Some((from, to)) = grid.moves(&columns).filter(|_| self.vocabulary.kind != Kind::Scores) {
+            let start = grid.rows[shape.skip].numbers[from].whole();
+            return Plan::Down(shape, vec![(Source::Column(to), follow(to).starting_at(start))]);
+        }
+        let is_headed = |column: &usize| mentions(&grid.headings[*column], &OUTCOME_HEADINGS);
         if self.vocabulary.column.is_none() && columns.iter().any(is_headed) {
             columns.retain(is_headed);
         }
-        if columns.is_empty() {
-            columns.push(None);
+        Plan::Down(
+            shape,
+            columns.into_iter().map(|column| (Source::Column(column), follow(column))).collect(),
+        )
+    }
+
+    fn follow_names(&self, rows: &[Record]) -> (Source, Follower<'a>) {
+        let follower = Follower::new("", std::iter::empty(), self.vocabulary);
+        match are_moves(rows) {
+            true => {
+                (Source::SecondName, follower.starting_at(sole_meaning(rows[0].names[0], self.vocabulary)))
+            }
+            false => (Source::Name, follower),
         }
-        let follow = |column: Option<usize>| {
-            let opening = grid.core_rows().iter().filter_map(|row| Some(row.numbers[column?].value));
-            (column, Follower::new(column.map_or("", |at| &grid.headings[at]), opening, self.vocabulary))
-        };
-        let mut skip = grid.rows.iter().take_while(|row| !grid.is_worded_as_usual(row)).count();
-        // A prompt may be glued to the 0 that starts a path.
-        if skip > 0 && grid.rows[skip - 1].numbers[0].value == 0.0 && grid.rows[skip].numbers[0].value != 0.0
-        {
-            skip -= 1;
-        }
-        let wording = grid.rows[grid.rows.len() / 2].wording;
-        Plan::Down { skip, width: grid.width(), wording, columns: columns.into_iter().map(follow).collect() }
+    }
+
+    /// A path with no numbers, in lines such as `Landed on Rain` or `Rain -> Snow`.
+    fn named_rows(&self, view: &[Record]) -> Option<Plan<'a>> {
+        let rows = view.get(..2 * SHORTEST)?;
+        let are_alike = rows.iter().all(|row| row.numbers.is_empty() && row.wording == rows[0].wording);
+        let are_sentences = || rows.iter().all(|row| row.has_words() && row.names.len() == 1);
+        (are_alike && (are_sentences() || are_moves(rows)))
+            .then(|| Plan::Down(Shape::of_row(&rows[0]), vec![self.follow_names(rows)]))
     }
 
     fn vector(&mut self, view: &[Record]) -> Plan<'a> {
@@ -192,10 +230,7 @@ impl<'a> Scan<'a> {
         let values: Vec<Numeral> = records.iter().flat_map(|record| record.numbers.clone()).collect();
         let cells: usize = records.iter().map(Record::cells).sum();
         let (lines, title) = (Lines::of(records), self.title(&view[0]));
-        let outcomes = values
-            .iter()
-            .filter(|value| value.whole().is_some_and(|whole| vocabulary.is_near(whole)))
-            .count();
+        let outcomes = values.iter().filter(|value| vocabulary.holds(value)).count();
         if cells < 2 {
             // A lone number is no vector.
         } else if values.len() == cells && cells == self.labels.len() {
@@ -259,6 +294,13 @@ impl<'a> Scan<'a> {
             }
         }
     }
+}
+
+/// Whether each of the opening rows has two names, and starts where the one before it ended.
+fn are_moves(rows: &[Record]) -> bool {
+    let opening = &rows[..rows.len().min(2 * SHORTEST)];
+    opening.iter().all(|row| row.names.len() == 2)
+        && opening.windows(2).all(|pair| pair[0].names[1] == pair[1].names[0])
 }
 
 /// Whether distinct outcomes are too many, or too tidy, to be a short path or a chance row of small counts.

@@ -48,6 +48,12 @@ impl<'a> Follower<'a> {
         }
     }
 
+    /// Starts the sequence where its first move does.
+    pub(super) fn starting_at(mut self, outcome: Option<i64>) -> Self {
+        outcome.into_iter().for_each(|outcome| self.trace.push(outcome));
+        self
+    }
+
     /// Takes these numbers of a record.
     #[inline]
     pub(super) fn numbers(&mut self, record: &Record, numbers: &[Numeral]) {

@@ -123,7 +123,7 @@ impl Sheet {
             // As in "997 out of 10000".
             let is_total = values.len() > 1
                 && totals.iter().any(|&total| values.iter().all(|value| value.value == total));
-            let derived = is_total || is_derived(values) || mentions(heading, &["rank", "err"]);
+            let derived = is_total || is_derived(values) || mentions(heading, &["rank", "err", "elapsed"]);
             finds.add(Candidate { derived, ..Candidate::table(table, self.lines, heading, vocabulary) });
         }
     }

@@ -8,9 +8,12 @@ use super::candidate::Lines;
 use super::grid::Grid;
 use super::headings::titles;
 use super::names::{resolve, row_name};
-use super::records::Records;
+use super::numeral::Numeral;
+use super::records::{Record, Records};
 use super::sample::{Rate, Reading, Standing, Submission, Unreadable};
-use super::vocabulary::{Name, Vocabulary, fold};
+use super::vector::Alternating;
+use super::vocabulary::{Name, Vocabulary};
+use crate::input::cells::folded;
 use crate::model::prose::{counted, listed};
 
 const REMEDY: &str = "print one line for each colour, under headings such as: color, wins, losses";
@@ -29,8 +32,13 @@ pub(super) fn read(text: impl BufRead, colors: &[&str]) -> io::Result<Reading<Ve
     let mut records = Records::new(text, &vocabulary);
     let (mut above, mut found) = (String::new(), None::<(Reading<Vec<Standing>>, Lines)>);
     while let view @ [first, ..] = records.view()? {
-        let grid = Grid::find(view, &above, &vocabulary);
-        if let Some((reading, lines)) = grid.as_ref().and_then(|grid| standings(grid, &above, &vocabulary)) {
+        let (used, standings) = match (named_vector(view, &vocabulary), Grid::find(view, &above, &vocabulary))
+        {
+            (Some((used, standings)), _) => (used, Some((standings, Lines::of(&view[..used])))),
+            (None, Some(grid)) => (grid.rows.len(), standings(&grid, &above, &vocabulary)),
+            (None, None) => (1, None),
+        };
+        if let Some((reading, lines)) = standings {
             if let Some((_, earlier)) = found {
                 let cause = format!("there are several standings, on {earlier} and {lines}");
                 return Ok(Err(Unreadable::new(cause, "keep only those for one -n in the file")));
@@ -38,10 +46,19 @@ pub(super) fn read(text: impl BufRead, colors: &[&str]) -> io::Result<Reading<Ve
             found = Some((reading, lines));
         }
         above.clone_from(&first.text);
-        let used = grid.map_or(1, |grid| grid.rows.len());
         records.skip(used);
     }
     Ok(found.map_or_else(|| Err(Unreadable::new("no standings were found", REMEDY)), |(reading, _)| reading))
+}
+
+/// R's vector of wins or win rates under the colours' names, with the number of its lines.
+fn named_vector(view: &[Record], colors: &Vocabulary) -> Option<(usize, Reading<Vec<Standing>>)> {
+    let Alternating { records, labels, values } = Alternating::find(view, colors)?;
+    let places = labels.filter(|places| view[0].numbers.is_empty() && 2 * places.len() > colors.size())?;
+    let are_counts = values.iter().all(|value| value.whole().is_some());
+    let columns =
+        if are_counts { [Some(values), None, None, None] } else { [None, None, None, Some(values)] };
+    Some((records, of_columns(&places, columns, Lines::of(&view[..records]))))
 }
 
 /// Nothing unless the grid has a row for most of the colours.
@@ -64,15 +81,19 @@ fn standings(grid: &Grid, above: &str, colors: &Vocabulary) -> Option<(Reading<V
     let roles = roles(grid, if titled_roles(&own_words).is_empty() { above } else { &own_words });
     let column =
         |role: Role| roles.iter().position(|&other| other == role).map(|at| grid.column(at, span.clone()));
-    let [wins, losses, ties, rates] = [Role::Wins, Role::Losses, Role::Ties, Role::Rate].map(column);
+    Some((of_columns(&places, [Role::Wins, Role::Losses, Role::Ties, Role::Rate].map(column), lines), lines))
+}
+
+fn of_columns(
+    places: &[i64],
+    [wins, losses, ties, rates]: [Option<Vec<Numeral>>; 4],
+    lines: Lines,
+) -> Reading<Vec<Standing>> {
     let counts = || [&wins, &losses, &ties].into_iter().flatten().flatten();
     if (wins.is_none() && rates.is_none())
         || counts().any(|count| count.whole().is_none_or(|whole| whole < 0))
     {
-        return Some((
-            Err(Unreadable::new(format!("it is unclear which column on {lines} counts wins"), REMEDY)),
-            lines,
-        ));
+        return Err(Unreadable::new(format!("it is unclear which column on {lines} counts wins"), REMEDY));
     }
     let scale = if rates.iter().flatten().any(|rate| rate.percent || rate.value > 1.0) { 100.0 } else { 1.0 };
     let decimals = rates.iter().flatten().map(|rate| rate.decimals).max().unwrap_or(0);
@@ -86,7 +107,7 @@ fn standings(grid: &Grid, above: &str, colors: &Vocabulary) -> Option<(Reading<V
     let present = [("wins", &wins), ("losses", &losses), ("ties", &ties), ("win rates", &rates)];
     let present = listed(present.iter().filter(|(_, column)| column.is_some()).map(|(name, _)| name), "and");
     let description = format!("{present} of {}, {lines}", counted(places.len() as u64, "colour"));
-    Some((Ok(Submission { sample: places.iter().enumerate().map(standing).collect(), description }), lines))
+    Ok(Submission { sample: places.iter().enumerate().map(standing).collect(), description })
 }
 
 /// What each column holds.
@@ -122,7 +143,7 @@ fn roles(grid: &Grid, heading: &str) -> Vec<Role> {
 fn titled_roles(heading: &str) -> Vec<Role> {
     let heading = heading.to_lowercase().replace("win r", "win_r").replace("win p", "win_p");
     let role = |title: &str| {
-        let word = fold(title);
+        let word = folded(title);
         let has = |stems: &[&str]| stems.iter().any(|stem| word.contains(stem));
         let is_rate = title.contains('%') || has(&["rate", "pct", "perc", "prop", "prob", "ratio", "share"]);
         match () {

@@ -208,7 +208,7 @@ impl<'a, R: BufRead> Tokens<'a, R> {
             return (first_char(rest).map_or(1, char::len_utf8), None);
         }
         if let Some((length, numeral)) = self.number_with_commas() {
-            return (length, Some(Token::Number(numeral)));
+            return (length, Some(self.number(numeral, length)));
         }
         let numeral = Numeral::parse(atom);
         if numeral.is_none_or(|numeral| !numeral.value.is_finite())
@@ -217,7 +217,7 @@ impl<'a, R: BufRead> Tokens<'a, R> {
             return (length, Some(Token::Name(name)));
         }
         let token = match atom {
-            _ if numeral.is_some() => numeral.map(Token::Number),
+            _ if numeral.is_some() => numeral.map(|numeral| self.number(numeral, length)),
             "%" => Some(Token::Percent),
             _ if self.labels_busts(atom) => Some(Token::Number(Numeral::integer(0, 0))),
             "..." | "…" => Some(Token::Ellipsis),
@@ -226,6 +226,11 @@ impl<'a, R: BufRead> Tokens<'a, R> {
             _ => atom.contains(char::is_alphanumeric).then_some(Token::Word),
         };
         (length, token)
+    }
+
+    fn number(&self, numeral: Numeral, length: usize) -> Token {
+        let bracketed = self.previous == b'(' && self.rest().get(length) == Some(&b')');
+        Token::Number(Numeral { bracketed, ..numeral })
     }
 
     /// Whether this is "Bust" in the place of a row's score.

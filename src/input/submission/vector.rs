@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::grid::{are_labels, is_tally_of_scores};
+use super::grid::{are_labels, is_row, is_tally_of_scores};
 use super::names::resolve;
 use super::numeral::Numeral;
 use super::records::Record;
@@ -24,7 +24,11 @@ pub(super) struct Wrapping {
 
 impl Wrapping {
     pub(super) fn of(first: &Record, vocabulary: &Vocabulary) -> Self {
-        let whole_table = first.numbers.len() == vocabulary.size() && is_table(&first.numbers, vocabulary);
+        let could_be_path =
+            || vocabulary.kind == Kind::States && first.numbers.iter().all(|value| vocabulary.holds(value));
+        let whole_table = first.numbers.len() == vocabulary.size()
+            && is_table(&first.numbers, vocabulary)
+            && !could_be_path();
         Self {
             width: first.cells(),
             named: first.numbers.is_empty(),
@@ -57,8 +61,7 @@ impl Wrapping {
 
 /// Whether a vector has a value for each outcome in turn, and is not a sequence of outcomes.
 pub(super) fn is_table(values: &[Numeral], vocabulary: &Vocabulary) -> bool {
-    let is_outcome = |value: &&Numeral| value.whole().is_some_and(|whole| vocabulary.is_near(whole));
-    let outcomes = values.iter().filter(is_outcome).count();
+    let outcomes = values.iter().filter(|value| vocabulary.holds(value)).count();
     let fractional = values.iter().filter(|value| value.whole().is_none() && value.value.is_finite()).count();
     match vocabulary.kind {
         Kind::Scores => {
@@ -144,9 +147,10 @@ impl Alternating {
         let mut seen = HashSet::new();
         let mut is_pair = |above: &Record, below: &Record| {
             let plain = |record: &Record| {
-                !record.inner_words && !record.continued && record.index.is_none_or(|index| index == 1)
+                (!record.inner_words || record.ends_in_total()) && is_row(record, record.numbers.len())
             };
-            (plain(above) && plain(below) && below.names.is_empty() && above.cells() == below.cells())
+            let width = above.cells() + usize::from(above.ends_in_total());
+            (plain(above) && plain(below) && below.names.is_empty() && width == below.cells())
                 && if named { above.numbers.is_empty() } else { above.names.is_empty() }
                 && above.numbers.iter().all(|number| number.whole().is_some_and(|label| seen.insert(label)))
         };
@@ -165,7 +169,7 @@ impl Alternating {
         }
         let block = view.get(..records).filter(|block| !block.is_empty())?;
         let values: Vec<Numeral> =
-            block.iter().skip(1).step_by(2).flat_map(|row| row.numbers.clone()).collect();
+            block.chunks(2).flat_map(|pair| &pair[1].numbers[..pair[0].cells()]).copied().collect();
         let labels = labels(block.iter().step_by(2), vocabulary);
         if !named {
             // Two lines of a path, or two rows of counts, can pass for this. A table is sorted, and then ends.

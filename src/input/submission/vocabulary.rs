@@ -5,6 +5,9 @@
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Bound;
 
+use super::numeral::Numeral;
+use crate::input::cells::folded;
+
 /// The most words that a name is looked for in.
 const LONGEST_NAME: usize = 6;
 
@@ -61,10 +64,10 @@ impl Vocabulary {
             .collect();
         for &(name, square) in &names {
             board.longest_name = LONGEST_NAME;
-            board.define(fold(name), square);
+            board.define(folded(name), square);
         }
         for (name, square) in names {
-            board.define_nicknames(&fold(name), square);
+            board.define_nicknames(&folded(name), square);
         }
         board
     }
@@ -85,7 +88,7 @@ impl Vocabulary {
         for (name, state) in names.iter().map(AsRef::as_ref).zip(0..) {
             let words = name.split(|letter: char| !letter.is_alphanumeric()).count();
             states.longest_name = states.longest_name.max(words.min(LONGEST_NAME));
-            states.define(fold(name), state);
+            states.define(folded(name), state);
             let meaning = states.add_meaning(state);
             states.exact.insert(name.to_owned(), meaning);
         }
@@ -146,14 +149,14 @@ impl Vocabulary {
     }
 
     pub(super) fn name(&self, text: &str) -> Option<Name> {
-        self.exact.get(text).or_else(|| self.folded.get(&fold(text))).copied()
+        self.exact.get(text).or_else(|| self.folded.get(&folded(text))).copied()
     }
 
     /// Whether more words could turn this text into a name.
     pub(super) fn begins_a_name(&self, text: &str) -> bool {
-        let folded = fold(text);
-        let mut later = self.folded.range::<str, _>((Bound::Excluded(folded.as_str()), Bound::Unbounded));
-        later.next().is_some_and(|(name, _)| name.starts_with(&folded))
+        let start = folded(text);
+        let mut later = self.folded.range::<str, _>((Bound::Excluded(start.as_str()), Bound::Unbounded));
+        later.next().is_some_and(|(name, _)| name.starts_with(&start))
     }
 
     pub(super) fn size(&self) -> usize {
@@ -169,6 +172,11 @@ impl Vocabulary {
         (self.lowest.saturating_sub(1)..=self.highest.saturating_add(1)).contains(&outcome)
     }
 
+    /// The same of a printed number.
+    pub(super) fn holds(&self, number: &Numeral) -> bool {
+        number.whole().is_some_and(|whole| self.is_near(whole))
+    }
+
     pub(super) fn noun(&self) -> &'static str {
         match self.kind {
             Kind::Scores => "score",
@@ -176,9 +184,4 @@ impl Vocabulary {
             Kind::States => "state",
         }
     }
-}
-
-/// Letters and digits alone, in lower case.
-pub(super) fn fold(text: &str) -> String {
-    text.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }

@@ -21,6 +21,14 @@ fn a_ledger_reads_alike_in_every_form() {
         rolls(|roll, square, change| {
             format!("{square},{}", if roll > 0 { change.to_string() } else { "".into() })
         }),
+        rolls(|_, square, change| match change {
+            ..0 => format!("{square},(${})", -change),
+            _ => format!("{square},{change}"),
+        }),
+        rolls(|_, square, change| format!("{square};{change}").replace("2000", "2.000")),
+        rolls(|roll, square, change| {
+            format!("{roll} {square} {change} {}", if change < 0 { "paid" } else { "" })
+        }),
         rolls(|roll, square, _| format!("{square} {}", balance(roll))),
         format!(
             "pos change total\n{}",
@@ -69,6 +77,7 @@ fn standings_take_their_columns_from_the_headings() {
     );
     assert_eq!(read("Red 50 150 0.25\nLightBlue 100 100 0.5\nBlue 150 50 0.75"), all);
     assert_eq!(read("Red: 50 wins, 2 ties\nBlue: 9 wins, 0 ties"), (Some(50), None, Some(2), None));
+    assert_eq!(read("Red Light Blue Blue\n50 100 150"), (Some(50), None, None, None));
     assert_eq!(read("{'Red': 0.25, 'Blue': 0.75}"), (None, None, None, Some((0.25, 0.01))));
 }
 

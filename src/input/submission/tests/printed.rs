@@ -168,3 +168,41 @@ fn words_around_a_row_do_not_hide_it() {
     let headed = "Score  Exact  Estimate  Std error\n0 0.70 0.60 0.02\n20 0.2 0.3 0.01\n21 0.1 0.1 0.01";
     assert!(refusal(headed, &Vocabulary::scores()).ends_with(r#"1 ("Exact") or 2 ("Estimate")"#));
 }
+
+#[test]
+fn a_total_beside_the_labels_is_no_value() {
+    assert_eq!(values(&table("x\n0 20 21 Sum\n60 30 10 100", &Vocabulary::scores())), [60.0, 30.0, 10.0]);
+}
+
+#[test]
+fn a_small_chains_table_is_found_among_as_many_other_numbers() {
+    let oz = Vocabulary::named_states(["Rain", "Nice", "Snow"]);
+    for text in [
+        "100\n7\nRain 40\nNice 25\nSnow 35\nTotal 100\nMean 1.2\nElapsed: 0.5 s",
+        "Rain 40; Nice 25; Snow 35",
+        "Rain Nice Snow Sum\n40 25 35 100",
+        "Rain 40\nNice 25\nSnow 35\nuser system elapsed\n0.5 0.1 0.6",
+    ] {
+        assert_eq!(values(&table(text, &oz)), [40.0, 25.0, 35.0], "{text}");
+    }
+}
+
+#[test]
+fn a_path_may_be_printed_as_its_moves_or_in_sentences() {
+    const NAMES: [&str; 3] = ["Rain", "Nice", "Snow"];
+    let oz = Vocabulary::named_states(NAMES);
+    let path: Vec<usize> = (0..90).map(|step| step * step / 7 % 3).collect();
+    let moves = |print: &dyn Fn(usize, usize, usize) -> String| {
+        joined(path.windows(2).zip(1..), "\n", |(pair, step)| print(step, pair[0], pair[1]))
+    };
+    for text in [
+        moves(&|_, from, to| format!("{from} -> {to}")),
+        moves(&|step, from, to| format!("{step},{from},{to}")),
+        moves(&|_, from, to| format!("{} -> {}", NAMES[from], NAMES[to])),
+        moves(&|step, from, to| format!("Day {step}: from {} to {}", NAMES[from], NAMES[to])),
+        joined(&path, "\n", |&state| format!("Today has {}", NAMES[state])),
+        joined(path.chunks(3), "\n", |line| joined(line, " ", usize::to_string)),
+    ] {
+        assert_eq!(sequence(&text, &oz), sequence(&format!("{path:?}"), &oz), "{text}");
+    }
+}

@@ -30,6 +30,12 @@ const LABELLED: &[Form<Rows>] = &[
     |rows| joined(by_value(rows), "\n", |(k, v)| format!("{k} {v}")),
     |rows| format!("How many? {}", joined(rows, "\n", |(k, v)| format!("{k} {v}"))),
     |rows| format!("Enter n: {}", joined(rows, "\n", |(k, v)| format!("{k} {v}"))),
+    |rows| format!("Turns (1-1000)? Hold (default 20): {}", joined(rows, "\n", |(k, v)| format!("{k} {v}"))),
+    |rows| format!("98765 20\n{}", joined(rows, "\n", |(k, v)| format!("{k} {v}"))),
+    |rows| joined(rows, "; ", |(k, v)| format!("{k} {v}")),
+    |rows| joined(rows.chunks(2), "\n", |rows| joined(rows, "   ", |(k, v)| format!("{k} {v}"))),
+    |rows| joined(rows, "\n", |(k, v)| format!("Outcome: {k}\nValue: {v}")),
+    |rows| joined(rows, "\n\n", |(k, v)| format!("$`{k}`\n[1] {v}")),
     |rows| format!("outcome,value\n{}", joined(rows, "\n", |(k, v)| format!("{k},{v}"))),
     |rows| format!("a;b\n;\n{}", joined(rows, "\n;\n", |(k, v)| format!("{k};{}", v.replace('.', ",")))),
     |rows| joined(rows, "\n", |(k, v)| format!("{k}\t{}", v.replace('.', ","))),
@@ -107,6 +113,7 @@ const SEQUENCES: &[Form<[i64]>] = &[
     |path| format!("{}\n40 Levels: 0 1 2 3 4 5 6 7 8 ... 39", r_vector(path, 24)),
     |path| format!("\"\",\"x\"\n{}", joined(path.iter().zip(1..), "\n", |(k, i)| format!("\"{i}\",{k}"))),
     |path| joined(path.iter().zip(0..), "\n", |(k, i)| format!("Turn {i}: ended on {k}")),
+    |path| joined(path.iter().zip(0..), "\n", |(k, i)| format!("{i},{k},{}", i % 6 == 0)),
 ];
 
 const SURROUNDINGS: &[(&str, &str)] = &[
