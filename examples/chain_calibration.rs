@@ -19,7 +19,8 @@ fn line(states: usize, up: f64, down: f64) -> Result<Chain> {
 
 fn chains() -> Result<Vec<(&'static str, Chain)>> {
     let file = |name: &str| longrun::ChainReader::new().read(format!("data/chains/{name}"));
-    let blocks = [[0.5, 0.499, 0.001, 0.0], [0.3, 0.7, 0.0, 0.0], [0.0, 0.0, 0.6, 0.4], [0.002, 0.0, 0.5, 0.498]];
+    let blocks =
+        [[0.5, 0.499, 0.001, 0.0], [0.3, 0.7, 0.0, 0.0], [0.0, 0.0, 0.6, 0.4], [0.002, 0.0, 0.5, 0.498]];
     Ok(vec![
         ("`oz.csv`", file("oz.csv")?.into_chain()),
         ("`ehrenfest.mtx`, periodic", file("ehrenfest.mtx")?.into_chain()),

@@ -65,13 +65,16 @@ impl Row {
         names.iter().find_map(|name| headings.iter().position(|heading| heading == name))
     }
 
-    /// Whether the row is a sentence, such as a source below a table.
+    /// Whether the row is a source, a note or a sentence, such as stand below a table.
     pub(crate) fn is_remark(&self) -> bool {
         let mut filled = self.filled();
         let first = filled.next().unwrap_or("");
-        let is_announced =
-            first.ends_with(':') && ["source", "note", "notes"].contains(&folded(first).as_str());
-        is_announced || (filled.next().is_none() && first.contains(' ') && !is_numeric(first))
+        let is_announced = first
+            .split_once(':')
+            .is_some_and(|(word, _)| ["source", "note", "notes"].contains(&folded(word).as_str()));
+        // With digits, it may be a row that has another separator.
+        let is_sentence = first.contains(' ') && !first.contains(|mark: char| mark.is_ascii_digit());
+        is_announced || (is_sentence && filled.next().is_none())
     }
 
     /// Whether the row has no cell but numbers beside a word such as `Total`, and leaves one of `columns` empty.

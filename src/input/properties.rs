@@ -278,7 +278,7 @@ mod tests {
             format!("\u{feff}{}", CLEAN.replace('\n', "\r\n").replace("Position", "INDEX")),
             format!("Hotel rents;;;\n\n{}", CLEAN.replace(',', ";").replace("1500", "$1,500")),
             CLEAN.replace("1500", "\"1,500.00\"").replace("Blue,39", " BLUE , Boardwalk"),
-            format!("{CLEAN}Total,,4050,\nPrices of 1935,,,\n"),
+            format!("{CLEAN}Total,,4050,\nSource: the rules of 1935,,,\n"),
             CLEAN.replace(',', "\t").replace("37", "37.0"),
             ",cost,rent,square,colour\n1,750,550,6,Light Blue\n2,2e3,1500,H1,Blue\n3,2000,2000,39,blue"
                 .into(),
@@ -298,6 +298,7 @@ mod tests {
             ("Red,3,1.5,1", r#"the rent is "1.5""#),
             ("Red,3,-1,1", r#"the rent is "-1""#),
             ("Red,3,1", "the cost is missing"),
+            ("Light Blue;6;1;1", r#"the board has no square """#),
             (",3,1,1", "the colour is missing"),
             ("Red,3,$1,500,5", "there are 5 cells under 4 headings"),
         ] {

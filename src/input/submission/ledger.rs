@@ -1,4 +1,4 @@
-//! Reads a path with each roll's change in money: as two columns, or as two vectors, one after the other.
+//! Reads a path with each roll's change in money: as two columns, two rows, or one vector after the other.
 //!
 //! There may be a change for each square, the first of which belongs to no roll, or one for each roll.
 
@@ -29,9 +29,11 @@ pub(super) fn read(text: impl BufRead, board: &Vocabulary) -> io::Result<Reading
     let mut found: Vec<(Book, Lines)> = Vec::new();
     while let view @ [first, ..] = records.view()? {
         let (first, grid) = (first.clone(), Grid::find(view, &above.text, board));
+        let has_two_rows = is_matrix_of_two_rows(view);
         let columns =
             grid.as_ref().filter(|grid| grid.rows.len() > 1).and_then(|grid| Columns::of(grid, board));
         match columns {
+            _ if has_two_rows => found.extend(two_rows(&mut records, board)?),
             Some(Err(why)) => return Ok(Err(why)),
             Some(Ok(columns)) => found.push(columns.follow(&mut records, &above, board)?),
             None if first.numbers.len() < 3 || first.inner_words || !first.names.is_empty() => {
@@ -201,6 +203,38 @@ fn vector(
         belongs
     })?;
     Ok((values, lines))
+}
+
+/// R numbers the columns above each part of a wrapped matrix.
+fn heads_columns(record: &Record) -> bool {
+    record.text.starts_with("[,") && record.numbers.is_empty()
+}
+
+fn is_matrix_of_two_rows(view: &[Record]) -> bool {
+    let [heading, top, bottom, rest @ ..] = view else { return false };
+    let is_row = |row: &Record| row.numbers.len() == top.numbers.len();
+    heads_columns(heading) && top.numbers.len() > 3 && is_row(bottom) && !rest.first().is_some_and(is_row)
+}
+
+/// Reads `rbind(squares, money)`.
+fn two_rows(records: &mut Records<impl BufRead>, board: &Vocabulary) -> io::Result<Option<(Book, Lines)>> {
+    let (mut rows, mut next, mut lines) = ([Vec::new(), Vec::new()], 0, None);
+    records.stream(|record| {
+        match rows.get_mut(next) {
+            _ if heads_columns(record) => next = 0,
+            Some(row) if row.len() <= LONGEST_VECTOR => {
+                row.extend(record.numbers.iter().map(|number| number.value));
+                next += 1;
+            }
+            _ => return false,
+        }
+        lines.get_or_insert(Lines(record.first_line, 0)).1 = record.last_line;
+        true
+    })?;
+    let [top, bottom] = rows;
+    Ok(lines
+        .filter(|_| top.len() <= LONGEST_VECTOR)
+        .and_then(|lines| pair(&(top, lines), (&bottom, lines), board)))
 }
 
 /// Two vectors as a ledger, whichever of them holds the squares.

@@ -48,6 +48,13 @@ impl Record {
         !self.text.is_empty()
     }
 
+    /// The words before its first number, as in `"counts": [` or a row's name.
+    pub(super) fn title(&self) -> &str {
+        let words = self.text.split([' ', '\t', '=']).take_while(|word| Numeral::parse(word).is_none());
+        self.text[..words.map(|word| word.len() + 1).sum::<usize>().min(self.text.len())]
+            .trim_end_matches([' ', '\t', '='])
+    }
+
     /// Whether it is prose or a heading, even if one of its words is a name such as "Chance".
     pub(super) fn is_text(&self) -> bool {
         self.numbers.is_empty()

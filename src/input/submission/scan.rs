@@ -103,11 +103,16 @@ impl<'a> Scan<'a> {
         } else if view[0].is_text() {
             return Plan::Skip(1);
         }
-        if let Some(Alternating { records, labels, values }) = Alternating::find(view, self.vocabulary) {
+        if let Some(Alternating { records, labels, mut rows }) = Alternating::find(view, self.vocabulary) {
             let lines = Lines::of(&view[..records]);
             match labels {
-                Some(labels) => self.add_vector(Some(labels), values, lines, self.title(&view[1])),
-                None => self.finds.misfit(values.len(), unclear(lines, self.vocabulary)),
+                Some(_) => {
+                    if let [(heading, _)] = &mut rows[..] {
+                        *heading = self.title(&view[1]);
+                    }
+                    self.add_sheet(Sheet { labels, columns: rows, lines });
+                }
+                None => self.finds.misfit(rows[0].1.len(), unclear(lines, self.vocabulary)),
             }
             return Plan::Skip(records);
         }

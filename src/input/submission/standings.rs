@@ -27,13 +27,15 @@ enum Role {
     Other,
 }
 
+/// The columns that are read, in the order that [`of_columns`] takes them.
+const READ: [Role; 4] = [Role::Wins, Role::Losses, Role::Ties, Role::Rate];
+
 pub(super) fn read(text: impl BufRead, colors: &[&str]) -> io::Result<Reading<Vec<Standing>>> {
     let vocabulary = Vocabulary::board(colors.iter().map(|color| [color]), None);
     let mut records = Records::new(text, &vocabulary);
     let (mut above, mut found) = (String::new(), None::<(Reading<Vec<Standing>>, Lines)>);
     while let view @ [first, ..] = records.view()? {
-        let (used, standings) = match (named_vector(view, &vocabulary), Grid::find(view, &above, &vocabulary))
-        {
+        let (used, standings) = match (across(view, &vocabulary), Grid::find(view, &above, &vocabulary)) {
             (Some((used, standings)), _) => (used, Some((standings, Lines::of(&view[..used])))),
             (None, Some(grid)) => (grid.rows.len(), standings(&grid, &above, &vocabulary)),
             (None, None) => (1, None),
@@ -51,14 +53,18 @@ pub(super) fn read(text: impl BufRead, colors: &[&str]) -> io::Result<Reading<Ve
     Ok(found.map_or_else(|| Err(Unreadable::new("no standings were found", REMEDY)), |(reading, _)| reading))
 }
 
-/// R's vector of wins or win rates under the colours' names, with the number of its lines.
-fn named_vector(view: &[Record], colors: &Vocabulary) -> Option<(usize, Reading<Vec<Standing>>)> {
-    let Alternating { records, labels, values } = Alternating::find(view, colors)?;
+/// Standings with the colours across the top, and the number of their lines. A row with no title holds wins or rates.
+fn across(view: &[Record], colors: &Vocabulary) -> Option<(usize, Reading<Vec<Standing>>)> {
+    let Alternating { records, labels, rows } = Alternating::find(view, colors)?;
     let places = labels.filter(|places| view[0].numbers.is_empty() && 2 * places.len() > colors.size())?;
-    let are_counts = values.iter().all(|value| value.whole().is_some());
-    let columns =
-        if are_counts { [Some(values), None, None, None] } else { [None, None, None, Some(values)] };
-    Some((records, of_columns(&places, columns, Lines::of(&view[..records]))))
+    let role = |(title, values): &(String, Vec<Numeral>)| match titled_roles(title)[..] {
+        [role, ..] => role,
+        [] if rows.len() > 1 => Role::Other,
+        [] if values.iter().all(|value| value.whole().is_some()) => Role::Wins,
+        [] => Role::Rate,
+    };
+    let row = |wanted| rows.iter().find(|row| role(row) == wanted).map(|(_, values)| values.clone());
+    Some((records, of_columns(&places, READ.map(row), Lines::of(&view[..records]))))
 }
 
 /// Nothing unless the grid has a row for most of the colours.
@@ -81,7 +87,7 @@ fn standings(grid: &Grid, above: &str, colors: &Vocabulary) -> Option<(Reading<V
     let roles = roles(grid, if titled_roles(&own_words).is_empty() { above } else { &own_words });
     let column =
         |role: Role| roles.iter().position(|&other| other == role).map(|at| grid.column(at, span.clone()));
-    Some((of_columns(&places, [Role::Wins, Role::Losses, Role::Ties, Role::Rate].map(column), lines), lines))
+    Some((of_columns(&places, READ.map(column), lines), lines))
 }
 
 fn of_columns(

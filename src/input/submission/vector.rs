@@ -12,6 +12,9 @@ use super::vocabulary::{Kind, Vocabulary};
 /// A line with more values than this was not wrapped, so the next line is something else.
 const WIDEST_WRAP: usize = 256;
 
+/// The most lines of values under one line of labels.
+const DEEPEST: usize = 8;
+
 /// Tells which records belong to the vector that a given record starts.
 pub(super) struct Wrapping {
     width: usize,
@@ -129,12 +132,13 @@ pub(super) fn labels<'a>(
     are_labels(&labels, vocabulary).then_some(labels)
 }
 
-/// A table whose lines are labels and values by turns.
+/// A table that runs across: a line of labels and then its values, wrapped as often as need be.
 pub(super) struct Alternating {
     pub(super) records: usize,
     /// Nothing if the labels are names that do not settle their outcomes.
     pub(super) labels: Option<Vec<i64>>,
-    pub(super) values: Vec<Numeral>,
+    /// Each line of values under the labels, with the words before it.
+    pub(super) rows: Vec<(String, Vec<Numeral>)>,
 }
 
 impl Alternating {
@@ -144,33 +148,42 @@ impl Alternating {
         if width < if named || vocabulary.size() == 2 { 2 } else { 3 } {
             return None;
         }
+        let is_titled = |row: &&Record| {
+            row.has_words() && !row.inner_words && row.names.is_empty() && row.cells() == width
+        };
+        let depth = view[1..].iter().take(DEEPEST).take_while(is_titled).count().max(1);
         let mut seen = HashSet::new();
-        let mut is_pair = |above: &Record, below: &Record| {
+        let mut is_part = |above: &Record, values: &[Record]| {
             let plain = |record: &Record| {
                 (!record.inner_words || record.ends_in_total()) && is_row(record, record.numbers.len())
             };
             let width = above.cells() + usize::from(above.ends_in_total());
-            (plain(above) && plain(below) && below.names.is_empty() && width == below.cells())
+            plain(above)
+                && values.iter().all(|below| plain(below) && below.names.is_empty() && width == below.cells())
                 && if named { above.numbers.is_empty() } else { above.names.is_empty() }
                 && above.numbers.iter().all(|number| number.whole().is_some_and(|label| seen.insert(label)))
         };
         let mut records = 0;
-        while let [above, below, ..] = &view[records..]
+        while let Some([above, values @ ..]) = view.get(records..=records + depth)
             && above.cells() <= width + width / 2
             && (records == 0
                 || !(above.after_blank && above.names.first().is_some_and(|name| first.names.contains(name))))
-            && is_pair(above, below)
+            && is_part(above, values)
             && (named || above.numbers.iter().any(|label| vocabulary.is_near(label.value as i64)))
         {
-            records += 2;
+            records += 1 + depth;
             if 2 * above.cells() < width {
                 break;
             }
         }
         let block = view.get(..records).filter(|block| !block.is_empty())?;
-        let values: Vec<Numeral> =
-            block.chunks(2).flat_map(|pair| &pair[1].numbers[..pair[0].cells()]).copied().collect();
-        let labels = labels(block.iter().step_by(2), vocabulary);
+        let row = |line: usize| {
+            let values = block.chunks(1 + depth).flat_map(|part| &part[line].numbers[..part[0].cells()]);
+            (block[line].title().to_owned(), values.copied().collect::<Vec<_>>())
+        };
+        let rows: Vec<_> = (1..=depth).map(row).collect();
+        let values = &rows[0].1;
+        let labels = labels(block.iter().step_by(1 + depth), vocabulary);
         if !named {
             // Two lines of a path, or two rows of counts, can pass for this. A table is sorted, and then ends.
             let counts = || values.iter().map(|value| value.value);
@@ -184,11 +197,11 @@ impl Alternating {
             let fractional = values.iter().any(|value| value.whole().is_none());
             let unlike_outcomes =
                 vocabulary.kind != Kind::Scores && counts().any(|count| !vocabulary.is_near(count as i64));
-            let ends = records > 2 || !view.get(records).is_some_and(goes_on);
+            let ends = records > 1 + depth || !view.get(records).is_some_and(goes_on);
             if !(ends && (fractional || sorted || unlike_outcomes)) {
                 return None;
             }
         }
-        Some(Self { records, labels, values })
+        Some(Self { records, labels, rows })
     }
 }

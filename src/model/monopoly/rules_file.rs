@@ -170,6 +170,48 @@ mod tests {
         }
     }
 
+    /// Users keep such files, so this text is never changed.
+    const FORMAT_1: &str = r#"
+        format = 1
+        salary = 150
+        chance = ["stay", "go", "jail", "rail", "utility", "back2", "Tax"]
+        chest = ["stay"]
+        squares = [
+            { name = "Start", title = "The start" },
+            { name = "Luck", kind = "chance" },
+            { name = "Cell", kind = "jail" },
+            { name = "Tax", tax = 75 },
+            { name = "Train", kind = "rail" },
+            { name = "Box", kind = "chest" },
+            { name = "Police", kind = "go-to-jail" },
+            { name = "Water", kind = "utility" },
+        ]
+    "#;
+
+    #[test]
+    fn a_file_of_the_first_format_opens_whole() {
+        let board = Board::from_toml(FORMAT_1).unwrap();
+        let kinds: Vec<Kind> = board.squares.iter().map(|square| square.kind).collect();
+        assert_eq!(
+            kinds,
+            [
+                Kind::Plain,
+                Kind::Chance,
+                Kind::Jail,
+                Kind::Plain,
+                Kind::Rail,
+                Kind::Chest,
+                Kind::GoToJail,
+                Kind::Utility
+            ]
+        );
+        assert_eq!((board.salary, board.jail, board.squares[3].tax), (150, 2, 75));
+        assert_eq!([&board.squares[0].title, &board.squares[1].title], ["The start", "Luck"]);
+        use Card::*;
+        let chance = vec![Stay, AdvanceTo(0), GoToJail, NextRail, NextUtility, Back(2), AdvanceTo(3)];
+        assert_eq!(board.decks, [chance, vec![Stay]]);
+    }
+
     #[test]
     fn a_file_cut_short_anywhere_is_refused() {
         let text = Board::STANDARD_TOML.trim_end();

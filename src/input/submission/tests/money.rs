@@ -36,6 +36,11 @@ fn a_ledger_reads_alike_in_every_form() {
         ),
         format!("$positions\n{}\n\n$money\n{}", r_vector(&SQUARES, 5), r_vector(&CHANGES, 4)),
         format!("[[1]]\n{}\n\n[[2]]\n{}", r_vector(&SQUARES, 20), r_vector(&CHANGES[1..], 20)),
+        joined([0..5, 5..9], "\n", |part| {
+            let row = |values: &[i64]| joined(&values[part.clone()], " ", i64::to_string);
+            let heading = joined(part.clone(), " ", |column| format!("[,{}]", column + 1));
+            format!("{heading}\n[1,] {}\n[2,] {}", row(&SQUARES), row(&CHANGES))
+        }),
         format!("{{\"changes\": {CHANGES:?}, \"squares\": {SQUARES:?}}}"),
     ] {
         let ledger = read_ledger(text.as_bytes(), &board()).unwrap().expect(&text).sample;
@@ -77,6 +82,10 @@ fn standings_take_their_columns_from_the_headings() {
     );
     assert_eq!(read("Red 50 150 0.25\nLightBlue 100 100 0.5\nBlue 150 50 0.75"), all);
     assert_eq!(read("Red: 50 wins, 2 ties\nBlue: 9 wins, 0 ties"), (Some(50), None, Some(2), None));
+    assert_eq!(
+        read("Red Light Blue Blue\nW 50.00 100.00 150.00\nL 150.00 100.00 50.00\nPct 0.25 0.50 0.75"),
+        all
+    );
     assert_eq!(read("Red Light Blue Blue\n50 100 150"), (Some(50), None, None, None));
     assert_eq!(read("{'Red': 0.25, 'Blue': 0.75}"), (None, None, None, Some((0.25, 0.01))));
 }

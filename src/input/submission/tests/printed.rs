@@ -63,6 +63,8 @@ fn repeats_of_one_sample_are_no_rivals() {
     let side_by_side =
         table("s n p cumulative\n0 625 62.5% 0.625\n20 200 20.0% 0.825\n21 175 17.5% 1.000", &pig);
     assert_eq!((side_by_side.unit, values(&side_by_side)), (Unit::Counts, vec![625.0, 200.0, 175.0]));
+    let stacked = table("0 20 21\nn 600 200 100\np 0.6 0.2 0.1\n22\nn 100\np 0.1", &pig);
+    assert_eq!(values(&stacked), [600.0, 200.0, 100.0, 100.0]);
     assert_eq!(table(&PIG.repeat(2), &pig), table(PIG, &pig));
     assert_eq!(table(&format!("{PIG}Likeliest:\n0 0.625\n20 0.1"), &pig), table(PIG, &pig));
     let path = r_vector(&(0..400).map(|step| step * 7 % 40).collect::<Vec<_>>(), 20);
