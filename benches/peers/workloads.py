@@ -4,13 +4,14 @@ import itertools
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-Integers = NDArray[np.int64]
-Truth = NDArray[np.longdouble]
+Integers: TypeAlias = NDArray[np.int64]
+Truth: TypeAlias = NDArray[np.longdouble]
 
 
 @dataclass
