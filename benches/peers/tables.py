@@ -12,6 +12,8 @@ Wanted = Callable[[str], bool]
 
 MILLION, BILLION = 10**6, 10**9
 BASELINE_SAMPLES = 20 * MILLION
+# A child's peak memory starts from that of this process, so less than this cannot be measured.
+LEAST_MEGABYTES = 20
 BOARD = Problem("monopoly", 120)
 
 # The name, the problem, the greatest ratio to the fastest peer that is aimed for, and the peers.
@@ -40,9 +42,13 @@ def duration(seconds: float) -> str:
     return f"{seconds / scale:.3g} {unit}"
 
 
+def memory(megabytes: float) -> str:
+    return f"{megabytes:,.0f} MB" if megabytes >= LEAST_MEGABYTES else f"< {LEAST_MEGABYTES} MB"
+
+
 def cells(figures: Figures) -> Row:
     error = "exact" if figures.error == 0 else f"{figures.error:.0e}"
-    return [duration(figures.seconds), f"{figures.megabytes:,.0f} MB", error]
+    return [duration(figures.seconds), memory(figures.megabytes), error]
 
 
 def against(aim: str, is_met: bool) -> str:
@@ -113,8 +119,8 @@ def scaling(bench: Bench, wanted: Wanted) -> Iterator[Row]:
                 f"{duration(before.seconds)} to {duration(after.seconds)}",
                 f"{after.seconds / before.seconds:.0f}",
                 f"{GROWTH[large.workload]:,}",
-                f"{before.megabytes:,.0f} to {after.megabytes:,.0f} MB",
-                f"{after.megabytes / before.megabytes:.1f}",
+                f"{memory(before.megabytes)} to {memory(after.megabytes)}",
+                f"{after.megabytes / before.megabytes:.1f}" if before.megabytes >= LEAST_MEGABYTES else "",
             ]
 
 

@@ -38,7 +38,7 @@ pub(super) fn long_run_by<P: Number>(solver: &dyn Solver<P>, chain: &Chain<P>) -
         let members = classes.members(class);
         let (within, used) = match members {
             [_] => (vec![P::one()], Method::Substitution),
-            _ => solver.stationary(Block::of_class(chain, &classes, class))?,
+            _ => solver.stationary_in(chain, &classes, class)?,
         };
         method = method.and(used);
         for (&state, share) in members.iter().zip(within) {

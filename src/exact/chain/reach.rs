@@ -105,7 +105,7 @@ impl<P: Number> Quantity<P> {
 }
 
 /// A chain with the classes that it has when it stops at the targets.
-struct Stopped<'a, P> {
+struct Stopped<'a, P: Number> {
     solver: &'a dyn Solver<P>,
     chain: &'a Chain<P>,
     classes: &'a Classes,

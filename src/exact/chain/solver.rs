@@ -3,18 +3,24 @@
 use std::any::Any;
 use std::fmt;
 
+use super::Classes;
 use super::block::Block;
 use super::fast::{Floats, Fractions};
 use super::plain::Plain;
-use crate::model::{Fraction, Number, Result, prose};
+use crate::model::{Chain, Fraction, Number, Result, prose};
 
 /// In floats, every answer above this keeps its digits.
 pub(super) const SMALLEST: f64 = 1e-280;
 
 /// Answers questions about one block, in numbers of type `P`.
-pub(super) trait Solver<P>: Sync {
+pub(super) trait Solver<P: Number>: Sync {
     /// The stationary distribution of a block that has no exit.
     fn stationary(&self, block: Block<P>) -> Result<(Vec<P>, Method)>;
+
+    /// The same for a closed class, which a solver may be able to do without cutting out its block.
+    fn stationary_in(&self, chain: &Chain<P>, classes: &Classes, class: usize) -> Result<(Vec<P>, Method)> {
+        self.stationary(Block::of_class(chain, classes, class))
+    }
 
     /// The chance of leaving the block from each state, given the chance of entering it at each.
     fn departures(&self, block: Block<P>, arrivals: Vec<P>) -> Result<(Vec<P>, Method)>;

@@ -7,15 +7,16 @@ use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::factors::{Unknown, solve};
-use super::iteration;
 use super::plan::{Plan, is_dense, is_tangled};
 use super::sweeps::Sweeps;
 use super::weight::Weight;
 use super::wide::Wide;
+use super::{crowded, iteration};
+use crate::exact::chain::Classes;
 use crate::exact::chain::block::{Block, normalized};
 use crate::exact::chain::effort::PATIENCE;
 use crate::exact::chain::solver::{Method, SMALLEST, Solver};
-use crate::model::{Error, Result, prose};
+use crate::model::{Chain, Error, Result, prose};
 
 /// With fronts of this size, elimination takes seconds, and a quick try at iteration is worth its cost.
 const TANGLED: usize = 2_500;
@@ -39,6 +40,13 @@ impl Solver<f64> for Floats {
         let arrivals = block.open_at(likely_state(&block));
         let (visits, method) = eliminate(&block, &plan, Unknown::Visits, &[arrivals])?;
         Ok((shares(&visits[0]), method))
+    }
+
+    fn stationary_in(&self, chain: &Chain, classes: &Classes, class: usize) -> Result<(Vec<f64>, Method)> {
+        match crowded::stationary(chain, classes, class) {
+            Some(shares) => Ok((shares, Method::Dense)),
+            None => self.stationary(Block::of_class(chain, classes, class)),
+        }
     }
 
     fn departures(&self, block: Block<f64>, arrivals: Vec<f64>) -> Result<(Vec<f64>, Method)> {
@@ -164,7 +172,8 @@ fn weights_along_line(block: &Block<f64>) -> Option<Vec<Wide>> {
     let is_line = (0..block.states()).all(|from| block.moves(from).all(|(to, _)| to.abs_diff(from) == 1));
     // The rates then run: up from 0, down from 1, up from 1, down from 2, and so on.
     let onward = block.rates.as_chunks().0.iter().scan(Wide::ONE, |weight, &[up, down]| {
-        *weight = *weight * (Wide::new(up) * Wide::new(down).reciprocal());
+        // The ratio is not formed first: where it is the same all along, its rounding would add up.
+        *weight = *weight * Wide::new(up) / Wide::new(down);
         Some(*weight)
     });
     is_line.then(|| std::iter::once(Wide::ONE).chain(onward).collect())

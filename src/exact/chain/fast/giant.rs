@@ -5,8 +5,8 @@
 
 use fixedbitset::FixedBitSet;
 
-/// With fewer states, the chain fits the cache and there is nothing to gain.
-const LARGE: usize = 50_000;
+/// With fewer states, there is nothing to gain.
+const LARGE: usize = 1_000;
 /// The most passes, counted in whole chains, before the search for what reaches the root is given up.
 const MOST_PASSES: usize = 20;
 /// A chain with more levels around the root has mostly short moves, which the depth-first search is good at.
@@ -46,9 +46,9 @@ fn reached<'a>(
     let mut found = Vec::with_capacity(states);
     level.insert(root);
     for distance in 0..MOST_LEVELS {
-        for from in level.ones() {
-            found.push((from as u32, distance));
-            successors(from).iter().for_each(|&to| next.insert(to as usize));
+        found.extend(level.ones().map(|state| (state as u32, distance)));
+        if found.len() < states {
+            level.ones().flat_map(&successors).for_each(|&to| next.insert(to as usize));
         }
         seen.union_with(&level);
         next.difference_with(&seen);

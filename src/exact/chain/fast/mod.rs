@@ -6,8 +6,10 @@
 //!   underflow. Where it would fill in, it turns to [`iteration`], by [`sweeps`].
 //! - [`fractions`] runs it modulo a prime, in [`residue`]s, and finds the exact answer by [`lifting`].
 //!
-//! Apart from these, [`giant`] gives the search for classes a head start.
+//! Apart from these, [`crowded`] takes a dense class straight to its front, and [`giant`] gives the search
+//! for classes a head start.
 
+mod crowded;
 mod factors;
 mod floats;
 mod fractions;

@@ -75,7 +75,12 @@ impl Plan {
 
 /// Whether the block is best treated as a single front.
 pub(super) fn is_dense<W>(block: &Block<W>) -> bool {
-    block.states() <= SMALL || block.targets.len() / block.states() >= block.states() / 8
+    block.states() <= SMALL || is_crowded(block.states(), block.targets.len())
+}
+
+/// Whether an eighth of all moves are possible.
+pub(super) fn is_crowded(states: usize, moves: usize) -> bool {
+    moves / states >= states / 8
 }
 
 /// Whether a breadth-first search meets more than `limit` states in one level by several routes each.

@@ -105,8 +105,10 @@ impl Band {
         for (index, link) in self.far.iter().enumerate() {
             // Asking for each of the three well before it is needed saves a quarter of the time.
             prefetch(&self.far, index + 300);
-            prefetch(values, link.from as usize + 256);
-            prefetch(sums, self.far.get(index + 24).map_or(0, |later| later.to as usize));
+            if let Some(later) = self.far.get(index..index + 128) {
+                prefetch(values, later[127].from as usize);
+                prefetch(sums, later[24].to as usize);
+            }
             let sum = &mut sums[link.to as usize];
             *sum = plus(*sum, link.weight, values[link.from as usize]);
         }

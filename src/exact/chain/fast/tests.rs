@@ -5,7 +5,7 @@ use rand::seq::SliceRandom;
 
 use super::plan::is_tangled;
 use super::residue::PRIME;
-use super::{Giant, iteration};
+use super::{Giant, crowded, iteration};
 use crate::exact::chain::block::Block;
 use crate::exact::chain::classes::{classes, successors};
 use crate::exact::chain::long_run::long_run_by;
@@ -68,6 +68,20 @@ fn every_elimination_equals_the_plain_one() {
             [departures, solver.totals(open.clone(), vec![given.clone()]).unwrap().0.concat()].concat()
         });
         assert_close(&fast, &plain, 1e-12);
+    }
+}
+
+#[test]
+fn the_short_cut_for_crowded_classes_is_right_or_stands_aside() {
+    // State 0 is transient. The others move down freely, and up by one with these odds against.
+    for (odds, is_in_range) in [(1, true), (1 << 30, false)] {
+        let chain: Chain = weighted(211, |state| {
+            let downs = (1..=state).map(|to| (to, odds * if to + 1 == state { 1_000 } else { 1 }));
+            downs.chain([(210.min(state + 1), 1_000)]).collect()
+        });
+        let (solved, plain) = (long_run(&chain).unwrap(), long_run_by(&Plain, &chain).unwrap());
+        assert_eq!(crowded::stationary(&chain, &solved.classes, 1).is_some(), is_in_range);
+        assert_close(&solved.shares, &plain.shares, 1e-12);
     }
 }
 

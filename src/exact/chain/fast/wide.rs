@@ -3,7 +3,7 @@
 //! A walk with a 2:1 drift is 2^1024 times likelier at one end after 1,024 states, which is past an `f64`.
 //! Invariant: the mantissa is 0, with the least exponent, or lies between 2^-256 and 2^256.
 
-use std::ops::{Add, Mul};
+use std::ops::{Add, Div, Mul};
 
 use super::weight::Weight;
 
@@ -69,13 +69,21 @@ impl Mul for Wide {
     }
 }
 
+impl Div for Wide {
+    type Output = Self;
+
+    fn div(self, other: Self) -> Self {
+        Self::scaled(self.mantissa / other.mantissa, self.exponent - other.exponent)
+    }
+}
+
 impl Weight for Wide {
     const ZERO: Self = Self { mantissa: 0.0, exponent: i64::MIN / 4 };
     const ONE: Self = Self { mantissa: 1.0, exponent: 0 };
     const SECONDS: f64 = 3e-9;
 
     fn reciprocal(self) -> Self {
-        Self::scaled(self.mantissa.recip(), -self.exponent)
+        Self::ONE / self
     }
 }
 
