@@ -1,7 +1,7 @@
 //! Measures how often `compare` fails a correct simulation of a chain, and prints the table of `docs/chains.md`.
 //!
-//! Each chain is simulated at the shortest length that gets a verdict, where the test is at its worst, and at
-//! ten times that. The seeds are fixed. Run it with `cargo run --release --example chain_calibration`.
+//! Each chain is simulated at the shortest length that gets a verdict, where the counts are least like a normal
+//! variable. The seeds are fixed. Run it with `cargo run --release --example chain_calibration`.
 
 use longrun::{Chain, Result, Sampling, Status, Verdict};
 use rayon::prelude::*;
@@ -51,14 +51,12 @@ fn shortest(chain: &Chain) -> Result<u64> {
 fn main() -> Result<()> {
     println!("| Chain | Samples | Failed at alpha 5% | 1% | 0.1% |\n| --- | --: | --: | --: | --: |");
     for (name, chain) in chains()? {
-        let shortest = shortest(&chain)?;
-        for (name, samples) in [(name, shortest), ("", 10 * shortest)] {
-            let p_value = |seed| Ok(verdict(&chain, samples, seed)?.p_value.unwrap_or(1.0));
-            let p_values: Vec<f64> = (0..SIMULATIONS).into_par_iter().map(p_value).collect::<Result<_>>()?;
-            let failed = |alpha: f64| p_values.iter().filter(|&&p| p < alpha).count() as f64;
-            let rates = ALPHAS.map(|alpha| format!("{:.2}%", 100.0 * failed(alpha) / SIMULATIONS as f64));
-            println!("| {name} | {samples} | {} |", rates.join(" | "));
-        }
+        let samples = shortest(&chain)?;
+        let p_value = |seed| Ok(verdict(&chain, samples, seed)?.p_value.unwrap_or(1.0));
+        let p_values: Vec<f64> = (0..SIMULATIONS).into_par_iter().map(p_value).collect::<Result<_>>()?;
+        let failed = |alpha: f64| p_values.iter().filter(|&&p| p < alpha).count() as f64;
+        let rates = ALPHAS.map(|alpha| format!("{:.2}%", 100.0 * failed(alpha) / SIMULATIONS as f64));
+        println!("| {name} | {samples} | {} |", rates.join(" | "));
     }
     Ok(())
 }

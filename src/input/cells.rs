@@ -138,7 +138,8 @@ impl<R: Read> Sheet<R> {
                 if bytes as u64 > 16 * MAX_LINE {
                     return Err(too_long(row.line));
                 }
-                ahead.push_back(row.clone());
+                // A clone would copy all the room that the longest row has taken.
+                ahead.push_back(Row { line: row.line, record: row.record.iter().collect() });
             } else if ahead.is_empty() {
                 let cells =
                     row.filled().map(|cell| cell.trim_start_matches('#')).filter(|cell| !cell.is_empty());

@@ -12,6 +12,8 @@ fn the_long_run_comes_with_its_classes() {
     assert_eq!(column(&oz, "outcomes", "exact_fraction"), ["2/5", "1/5", "2/5"]);
     assert_eq!(scratch.json("solve chain data/chains/ehrenfest.mtx")["facts"]["period"], 2);
 
+    assert!(scratch.run("solve chain data/chains/ruin.csv").out.contains("which it never leaves"));
+
     scratch.write("split.csv", "0,.25,.75,0\n0,1,0,0\n0,0,0,1\n0,0,1,0\n");
     let split = scratch.json("solve chain split.csv");
     assert_eq!(column(&split, "outcomes", "exact"), [0.0, 0.25, 0.375, 0.375]);

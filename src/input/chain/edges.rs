@@ -128,7 +128,7 @@ pub(super) fn read<P: FromText>(
         let [from, to, value] = columns.map(|column| row.cell(column));
         if from.is_empty() || to.is_empty() || value.is_empty() {
             if row.is_totals(&columns) || (row.is_remark() && !states.by_name.contains_key(from)) {
-                entries.notes.push(format!("Line {} is no transition, and was left out.", row.line));
+                entries.leave_out(row.line);
                 continue;
             }
             return Err(incomplete([from, to, value]).at_line(row.line));

@@ -32,6 +32,8 @@ pub(super) struct Entries<P> {
     pub(super) dense: bool,
     pub(super) names: Names,
     pub(super) notes: Vec<String>,
+    /// The first line of totals or remarks, and how many there are.
+    left_out: Option<(u64, u64)>,
 }
 
 impl<P: FromText> Entries<P> {
@@ -46,6 +48,7 @@ impl<P: FromText> Entries<P> {
             dense: false,
             names: Names::Numbered(0),
             notes: Vec::new(),
+            left_out: None,
         }
     }
 
@@ -53,7 +56,8 @@ impl<P: FromText> Entries<P> {
     #[inline]
     pub(super) fn reserve_states(&mut self, states: usize) -> Result<()> {
         if states > self.origins.len() {
-            Chain::<P>::check_size(states, 0)?;
+            // Each state has a transition, if only to itself.
+            Chain::<P>::check_size(states, states)?;
             self.origins.resize(states, Origin::default());
         }
         Ok(())
@@ -91,6 +95,11 @@ impl<P: FromText> Entries<P> {
         Ok(())
     }
 
+    /// Takes note of a line that is no part of the chain.
+    pub(super) fn leave_out(&mut self, line: u64) {
+        self.left_out.get_or_insert((line, 0)).1 += 1;
+    }
+
     /// Moves each state `s` to `places[s]`. Every state must have been reserved, and have a place of its own.
     pub(super) fn reorder(&mut self, places: &[u32]) {
         for state in self.sources.iter_mut().chain(&mut self.successors) {
@@ -110,6 +119,7 @@ impl<P: FromText> Entries<P> {
         let listed = self.sources.len();
         let absorbing: Vec<usize> =
             (0..self.origins.len()).filter(|&state| !self.dense && self.origins[state].line == 0).collect();
+        Chain::<P>::check_size(0, listed + absorbing.len())?;
         self.sources.extend(absorbing.iter().map(|&state| state as u32));
         self.successors.extend(absorbing.iter().map(|&state| state as u32));
         self.probabilities.extend(absorbing.iter().map(|_| P::one()));
@@ -123,6 +133,12 @@ impl<P: FromText> Entries<P> {
         if !absorbing.is_empty() {
             let names = some_of(absorbing.iter().map(|&state| chain.name(state)));
             self.notes.push(format!("States with no line of their own are taken to be absorbing: {names}."));
+        }
+        if let Some((first, lines)) = self.left_out {
+            self.notes.push(format!(
+                "Totals or remarks were left out: {}, from line {first}.",
+                counted(lines, "line")
+            ));
         }
         self.settle_sums(&mut chain)?;
         Ok((chain, self.notes))

@@ -6,9 +6,9 @@
 use std::collections::HashSet;
 use std::io::Read;
 
+use super::some_of;
 use crate::input::cells::{LOOK_AHEAD, Row, Sheet, is_total};
 use crate::input::number::{Notation, is_numeric, whole};
-use crate::model::prose::quoted;
 
 pub(super) struct Layout {
     /// The column that holds the names of the rows.
@@ -16,7 +16,7 @@ pub(super) struct Layout {
     /// The line of the header, and the name and place of each column of probabilities.
     pub(super) header: Option<(u64, Vec<(String, usize)>)>,
     /// The columns of totals and remarks.
-    pub(super) ignored: Vec<usize>,
+    pub(super) ignored: HashSet<usize>,
     /// Where the probabilities begin if there is no header.
     pub(super) first_column: usize,
 }
@@ -39,7 +39,7 @@ pub(super) fn find(sheet: &mut Sheet<impl Read>, notes: &mut Vec<String>) -> Lay
     let labels = label_column(header, body, is_whole);
     let spare = if is_whole { extent(body).saturating_sub(body.len()) } else { 0 };
     let first_column = labels.map_or(margin.min(spare), |labels| labels + 1);
-    let mut layout = Layout { labels, header: None, ignored: Vec::new(), first_column };
+    let mut layout = Layout { labels, header: None, ignored: HashSet::new(), first_column };
     if let Some(header) = header {
         layout.name_columns(header, body, notation, notes);
     }
@@ -52,7 +52,7 @@ impl Layout {
         let shift = usize::from(self.labels.is_some() && lacks_corner(header, body));
         let labels: HashSet<&str> = body.iter().filter_map(|row| Some(row.cell(self.labels?))).collect();
         let sums = self.column_of_sums(body, notation);
-        let mut columns = Vec::new();
+        let (mut columns, mut extras) = (Vec::new(), Vec::new());
         for (name, column) in header.cells().zip(shift..).filter(|&(_, column)| Some(column) != self.labels) {
             let cells = || body.iter().map(|row| row.cell(column));
             let is_extra = match (labels.contains(name), Some(column) == sums) {
@@ -63,15 +63,18 @@ impl Layout {
             match name {
                 "" => {}
                 _ if is_extra => {
-                    notes.push(format!("The column {} is not a state, and was left out.", quoted(name)));
-                    self.ignored.push(column);
+                    extras.push(name);
+                    self.ignored.insert(column);
                 }
                 _ => columns.push((name.to_string(), column)),
             }
         }
+        if !extras.is_empty() {
+            notes.push(format!("Columns that are not states were left out: {}.", some_of(extras.iter())));
+        }
         if let Some(column) = sums.filter(|&column| column >= header.extent() + shift) {
             notes.push("The last column holds the sums of the rows, and was left out.".into());
-            self.ignored.push(column);
+            self.ignored.insert(column);
         }
         self.header = Some((header.line, columns));
     }

@@ -31,9 +31,9 @@ fn read_rows<P: FromText>(
     let (notation, mut matrix) = (sheet.notation, Matrix::new(layout, sheet.ahead())?);
     while let Some(row) = sheet.next_row()? {
         let label = layout.labels.map(|column| row.cell(column));
-        let is_state = |name| matrix.columns.iter().any(|(column, _)| column == name);
+        let is_state = |name| matrix.by_name.as_ref().is_some_and(|names| names.exact.contains_key(name));
         if (label.is_some_and(is_total) || row.is_remark()) && !label.is_some_and(is_state) {
-            entries.notes.push(format!("Line {} is not a state's row, and was left out.", row.line));
+            entries.leave_out(row.line);
             continue;
         }
         let from = matrix.add_row(row, label).map_err(|error| error.at_line(row.line))?;

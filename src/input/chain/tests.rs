@@ -181,6 +181,8 @@ fn what_is_adjusted_is_noted() {
         ("33%,66%\n0.5,0.5", "misses by 0.01"),
         ("3 1\n0 1 1", "absorbing: \"1\" and \"2\""),
         ("a,b,.5\na,b,.5\nb,a,1", "added up"),
+        (",a,b,Sum\na,0,1,1\nb,1,0,1", "not states were left out: \"Sum\""),
+        (",a,b\na,0,1\nb,1,0\nTotal,1,1\nSource: me", "2 lines, from line 4"),
         (",to a,to b\na,0,1\nb,1,0", "in the same order"),
     ] {
         let (chain, notes) = chain(text);
@@ -261,6 +263,12 @@ fn each_refusal_has_its_line_its_cause_and_a_remedy() {
     for text in ["", "\n,,\n", ",a,b", "from,to,p", "dtmc"] {
         assert_eq!(parse::<f64>(text, &Options::default()).unwrap_err().cause(), "the file holds no chain");
     }
+}
+
+#[test]
+fn states_that_no_line_lists_count_towards_the_limit_on_fractions() {
+    let error = parse::<Fraction>("20000000 1\n0 0 1", &Options::default()).unwrap_err();
+    assert!(error.cause().ends_with("limit of 2,000,000"), "{error}");
 }
 
 #[test]

@@ -29,6 +29,8 @@ pub(super) fn read(text: impl BufRead, board: &Vocabulary) -> io::Result<Reading
     let mut found: Vec<(Book, Lines)> = Vec::new();
     while let view @ [first, ..] = records.view()? {
         let (first, grid) = (first.clone(), Grid::find(view, &above.text, board));
+        // A long block that is no ledger is not looked at again, one row fewer each time.
+        let useless = grid.as_ref().map(|grid| grid.rows.len() - 1).filter(|&rows| rows > 64).unwrap_or(1);
         let has_two_rows = is_matrix_of_two_rows(view);
         let columns =
             grid.as_ref().filter(|grid| grid.rows.len() > 1).and_then(|grid| Columns::of(grid, board));
@@ -37,7 +39,7 @@ pub(super) fn read(text: impl BufRead, board: &Vocabulary) -> io::Result<Reading
             Some(Err(why)) => return Ok(Err(why)),
             Some(Ok(columns)) => found.push(columns.follow(&mut records, &above, board)?),
             None if first.numbers.len() < 3 || first.inner_words || !first.names.is_empty() => {
-                records.skip(1)
+                records.skip(useless)
             }
             None => {
                 let (values, lines) = vector(&mut records, &first, board)?;

@@ -65,6 +65,12 @@ fn a_ledger_needs_one_column_of_money() {
 }
 
 #[test]
+fn a_ledger_is_found_after_a_long_list_of_squares() {
+    let text = "7\n".repeat(100_000) + &rolls(|_, square, change| format!("{square} {change}"));
+    assert_eq!(read_ledger(text.as_bytes(), &board()).unwrap().unwrap().sample.path.length, 9);
+}
+
+#[test]
 fn standings_take_their_columns_from_the_headings() {
     let read = |text: &str| {
         let red = read_standings(text.as_bytes(), &COLORS).unwrap().expect(text).sample[0];
