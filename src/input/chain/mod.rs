@@ -109,13 +109,16 @@ fn refuse_other_forms(opening: &str) -> Result<()> {
         _ if has_line("endmodule") => {
             ("a model in PRISM's language", "build it: prism FILE -exportmodel FILE.tra,lab")
         }
+        _ if has_line("#DECLARATION") || has_line("0=\"init\"") => {
+            ("a file of labels", "give the .tra file beside it")
+        }
         _ if has_line("@type:") => ("Storm's DRN format", "list its transitions as from, to, probability"),
         [b'{', b'"' | b'\'' | b'\n', ..] | [b'[', b'{', ..] => {
             ("a JSON object or a dict", "save the table as CSV")
         }
         _ => return Ok(()),
     };
-    Err(Error::invalid(format!("this is {form}, which is not read")).help(remedy))
+    Err(Error::invalid(format!("this is {form}, and is not read as a chain")).help(remedy))
 }
 
 /// Looks up the states that users and companion files refer to: by name, or by index from 0 if no

@@ -257,8 +257,8 @@ fn each_refusal_has_its_line_its_cause_and_a_remedy() {
             error.line() == Some(line) && error.remedy().is_some() && error.to_string().contains(words);
         assert!(is_clear, "{text}\n{error}");
     }
-    for text in ["dtmc\nmodule a\nendmodule", "@type: DTMC", "{\"a\": {\"a\": 1}}"] {
-        assert!(parse::<f64>(text, &Options::default()).unwrap_err().cause().ends_with("is not read"));
+    for text in ["dtmc\nmodule a\nendmodule", "@type: DTMC", "0=\"init\"\n0: 0", "{\"a\": {\"a\": 1}}"] {
+        assert!(parse::<f64>(text, &Options::default()).unwrap_err().cause().ends_with("as a chain"));
     }
     for text in ["", "\n,,\n", ",a,b", "from,to,p", "dtmc"] {
         assert_eq!(parse::<f64>(text, &Options::default()).unwrap_err().cause(), "the file holds no chain");

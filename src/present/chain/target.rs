@@ -15,6 +15,11 @@ pub(crate) fn add_question<P: Number>(report: &mut Report, chain: &Chain<P>, tar
     report
         .fact(Fact::new("target_states", "Target", target.states.len() as u64).worded(names))
         .fact(target.within.map(|steps| Fact::new("within", "Within", steps).worded(counted(steps, "step"))));
+    if target.states.contains(&chain.start()) {
+        report.note(
+            "The start is a target, so it is reached in no steps. --passage-times gives the time to return.",
+        );
+    }
 }
 
 pub(crate) fn add_reach<P: Number>(report: &mut Report, chain: &Chain<P>, reach: &Reach<P>) {
