@@ -34,6 +34,8 @@
 //! an [`Error`].
 
 #![warn(missing_docs)]
+// The lower layers have parts that only the command calls. The default build finds what is really dead.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 #[cfg(feature = "cli")]
 mod cli;
