@@ -5,6 +5,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use crate::support::Scratch;
 
@@ -78,6 +79,36 @@ fn the_other_commands_parse() {
         let examples = help.split_once("Examples:").unwrap().1.lines();
         examples.filter_map(arguments).for_each(|arguments| assert_parses(&scratch, arguments));
     }
+}
+
+/// Runs the testing page's example in one language, between lines that stand in for its test runner.
+fn assert_example_passes(interpreter: &str, language: &str, [before, after]: [&str; 2]) {
+    let (scratch, pages) = (Scratch::new(), pages());
+    let (_, page) = pages.iter().find(|(path, _)| path.ends_with("testing.md")).unwrap();
+    scratch.write("example", [before, blocks(page, language).next().unwrap(), after].join("\n"));
+    let binaries = Path::new(env!("CARGO_BIN_EXE_longrun")).parent().unwrap().to_owned();
+    let path = std::env::var_os("PATH").unwrap();
+    let path = std::env::join_paths([binaries].into_iter().chain(std::env::split_paths(&path))).unwrap();
+    let run =
+        Command::new(interpreter).arg("example").current_dir(scratch.path("")).env("PATH", path).output();
+    assert!(run.as_ref().unwrap().status.success(), "{run:?}");
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn the_pytest_example_passes() {
+    assert_example_passes("python3", "python\n", ["", "test_my_turn_has_the_right_distribution()"]);
+}
+
+#[test]
+#[ignore = "needs R"]
+fn the_testthat_example_passes() {
+    let stand_ins = r#"
+        test_that <- function(name, code) code
+        expect_null <- function(value, info) if (!is.null(value)) stop(info)
+        script <- parse("data/class/monopoly-programs/alpha.R")
+        eval(head(script, -2)[-(1:2)])"#;
+    assert_example_passes("Rscript", "r\n", [stand_ins, ""]);
 }
 
 #[test]
