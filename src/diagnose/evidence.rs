@@ -9,6 +9,8 @@ use crate::model::{Finding, Names, largest};
 pub(crate) struct Evidence {
     /// What an outcome is called: `Score`, `Square`, `State` or `Colour`.
     pub(crate) noun: &'static str,
+    /// What the values are: `Probability`, or `Win rate`.
+    pub(crate) measure: &'static str,
     /// The outcomes worth showing.
     pub(crate) rows: Vec<usize>,
     pub(crate) ids: Names,
@@ -30,7 +32,7 @@ impl Evidence {
         let mut exact = exact.to_vec();
         exact.resize(submitted.len(), 0.0);
         let estimate = submitted.iter().map(|share| share.value).collect();
-        Self { noun, rows, ids, names: None, exact, estimate, std_errors: None }
+        Self { noun, measure: "Probability", rows, ids, names: None, exact, estimate, std_errors: None }
     }
 
     pub(crate) fn set_std_errors(&mut self, expectation: &Expectation) {

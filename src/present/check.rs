@@ -30,7 +30,7 @@ pub(crate) fn add_judgement(report: &mut Report, judgement: &Judgement, alpha: f
 }
 
 fn add_evidence(report: &mut Report, evidence: &Evidence) {
-    let Evidence { noun, rows, ids, names, exact, estimate, std_errors } = evidence;
+    let Evidence { noun, measure, rows, ids, names, exact, estimate, std_errors } = evidence;
     let outcomes = Outcomes { noun, rows: rows.clone(), ids: ids.clone(), names: names.clone() };
     let z_scores = Column::new("z", "z", rows.iter().map(|&row| evidence.z(row))).style(Style::Z);
     let table = (outcomes.exact_table("Expected", exact, None))
@@ -40,5 +40,7 @@ fn add_evidence(report: &mut Report, evidence: &Evidence) {
         )
         .column(std_errors.is_some().then_some(z_scores));
     let intervals = std_errors.as_deref().unwrap_or_default();
-    report.chart(outcomes.chart(Some(("Expected", exact)), Some((estimate, intervals)))).table(table);
+    report
+        .chart(outcomes.chart_of(measure, Some(("Expected", exact)), Some((estimate, intervals))))
+        .table(table);
 }

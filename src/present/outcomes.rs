@@ -72,6 +72,16 @@ impl Outcomes {
 
     /// Columns of exact values, with estimates and their 95% intervals over them.
     pub(crate) fn chart(&self, exact: Option<(&str, &[f64])>, estimate: Option<(&[f64], &[f64])>) -> Chart {
+        self.chart_of("Probability", exact, estimate)
+    }
+
+    /// The same for shares of another kind, such as a win rate.
+    pub(crate) fn chart_of(
+        &self,
+        measure: &str,
+        exact: Option<(&str, &[f64])>,
+        estimate: Option<(&[f64], &[f64])>,
+    ) -> Chart {
         let labels = self.names.as_ref().unwrap_or(&self.ids);
         let mut series = Estimates::of(self.rows.iter().map(|&row| labels.of(row)));
         if let Some((legend, exact)) = exact {
@@ -83,8 +93,8 @@ impl Outcomes {
             let intervals = self.pick(shares).zip(self.pick(std_errors)).map(interval);
             series = series.estimate("Estimate", self.pick(shares)).intervals("95% interval", intervals);
         }
-        Chart::columns(format!("Probability of each {}", self.noun.to_lowercase()), series)
-            .axes(self.noun, "Probability")
+        Chart::columns(format!("{measure} of each {}", self.noun.to_lowercase()), series)
+            .axes(self.noun, measure)
     }
 
     pub(crate) fn comparison_chart(&self, heading: &str, compared: &Comparison) -> Chart {

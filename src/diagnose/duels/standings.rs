@@ -183,6 +183,7 @@ impl Standings<'_> {
         }
         Evidence {
             noun: "Colour",
+            measure: "Win rate",
             rows: self.rows.iter().map(|row| row.color).collect(),
             ids: Names::Given(colors.iter().map(|color| color.name.clone()).collect()),
             names: None,

@@ -20,7 +20,7 @@ const GOOD_FIT: f64 = 0.1;
 const LEAST_SCATTER: f64 = 0.5;
 
 /// How far to go with a sample that fails. Naming its mistakes costs far more than the verdict.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Depth {
     Verdict,
     Diagnosis,
@@ -56,26 +56,22 @@ impl Trial<'_> {
             return Ok(judgement);
         };
 
-        let tested = self.test(games)?;
+        let mut tested = self.test(games)?;
         let first = self.rulebook.theory(&Variant::default())?;
         let one_game = first.visits(games.steps)?;
-        if tested.fit.is_some_and(|fit| !passes(&fit, self.alpha))
-            || findings.iter().any(|finding| finding.id.starts_with("impossible"))
-        {
-            let correct = first.expect(&one_game, games);
-            let Diagnosis { fitting, nearest } = match depth {
-                Depth::Verdict => Diagnosis::default(),
-                Depth::Diagnosis => explain(&self.rulebook, self.visited, games, &correct)?,
-            };
-            if let Some((best, others)) = fitting.split_first() {
-                findings = [self.name(best, &correct)?, self.plain_findings(steps, best.numbering)?].concat();
-                judgement.notes.extend(rivals(others.iter().map(|other| self.in_brief(other))));
-            }
-            judgement.notes.extend(nearest.map(|nearest| {
-                format!("It comes near {}, but something else is wrong too.", self.in_brief(&nearest))
-            }));
-        } else {
+        let is_off = tested.fit.is_some_and(|fit| !passes(&fit, self.alpha))
+            || findings.iter().any(|finding| finding.id.starts_with("impossible"));
+        if !is_off {
             findings.extend(too_good(self.closeness(&one_game, games)?, self.alpha));
+        } else if depth == Depth::Diagnosis {
+            let correct = first.expect(&one_game, games);
+            let diagnosis = explain(&self.rulebook, self.visited, games, &correct)?;
+            judgement.notes.extend(self.notes_on(&diagnosis));
+            if let Some(best) = diagnosis.fitting.first() {
+                findings = [self.name(best, &correct)?, self.plain_findings(steps, best.numbering)?].concat();
+                // The table has to show the figures that the findings quote.
+                tested.expectation = correct;
+            }
         }
         if named_mistakes(&findings) == 0 {
             findings.extend(self.rulebook.plain_moves.finding(&self.visited.paths, self.alpha));
@@ -161,6 +157,12 @@ impl Trial<'_> {
             findings.push(evidence.finding(mistake.id, &mistake.explanation, &outline.shares));
         }
         Ok(findings)
+    }
+
+    fn notes_on(&self, Diagnosis { fitting, nearest }: &Diagnosis) -> Option<String> {
+        let near =
+            |nearest| format!("It comes near {}, but something else is wrong too.", self.in_brief(nearest));
+        nearest.as_ref().map(near).or(rivals(fitting.iter().skip(1).map(|other| self.in_brief(other))))
     }
 
     fn in_brief(&self, explanation: &Explanation) -> String {
