@@ -9,9 +9,10 @@ import os
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 
 @dataclass(frozen=True, order=True)
@@ -19,6 +20,10 @@ class Figures:
     seconds: float
     megabytes: float
     error: float = math.nan
+
+
+# A simulation's figures, and its count of each outcome.
+Counted: TypeAlias = tuple[Figures, list[float]]
 
 
 @dataclass(frozen=True, order=True)
@@ -46,8 +51,10 @@ def run(*command: object) -> tuple[Figures, str]:
     return Figures(time.perf_counter() - started, usage.ru_maxrss * 1024 / 1e6), output
 
 
-def best_run(*command: object) -> tuple[Figures, str]:
-    return min(run(*command) for _ in range(3))
+def in_turns(*contestants: Callable[[], Counted]) -> list[Counted]:
+    """The fastest of five runs of each. They take turns, so that a noisy moment cannot decide the race."""
+    rounds = [[contestant() for contestant in contestants] for _ in range(5)]
+    return [min(runs) for runs in zip(*rounds)]
 
 
 def work(*arguments: object) -> tuple[Figures, Any]:
@@ -84,7 +91,7 @@ class Bench:
         return self.solved.get(problem) or min(self.solve(problem) for _ in range(3))
 
     def race(self, problem: Problem, peers: list[str]) -> tuple[Figures, dict[str, Figures]]:
-        """longrun and the fastest peer take turns, so that a noisy moment cannot decide between them."""
+        """Every peer solves once, and then longrun and the fastest of them take turns."""
         ours, theirs = self.solve(problem), {name: self.peer(problem, name) for name in peers}
         rival = min(peers, key=theirs.__getitem__)
         for _ in range(4 if theirs[rival].seconds < 3 else 1):
@@ -98,11 +105,20 @@ class Bench:
     def exact_shares(self, model: list[object]) -> list[float]:
         return column(run(self.longrun, "solve", *model, "--format", "json")[1], "exact")
 
-    def simulate(self, model: list[object], samples: int, threads: int = 1) -> tuple[Figures, list[float]]:
+    def simulate(self, model: list[object], samples: int, threads: int = 1) -> Counted:
         """The figures of the whole command, and its counts."""
         options = ["-n", samples, "--seed", 1, "--threads", threads, "--format", "json"]
-        figures, report = best_run(self.longrun, "simulate", *model, *options)
+        figures, report = run(self.longrun, "simulate", *model, *options)
         return figures, column(report, "count")
+
+    def baseline(self, command: str, samples: int) -> Counted:
+        program, *options = command.split()
+        figures, output = run(self.scratch / program, samples, *options)
+        return figures, [int(count) for count in output.split()]
+
+    def quantecon_path(self, problem: Problem, steps: int) -> Counted:
+        whole, (seconds, visits) = work("walk", self.files(problem), steps)
+        return Figures(seconds, whole.megabytes), visits
 
 
 def column(report: str, name: str) -> list[float]:

@@ -3,9 +3,10 @@
 import argparse
 import os
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
 
-from measure import Bench, Figures, Problem, best_run, work
+from measure import Bench, Counted, Figures, Problem, in_turns, run
 
 Row = list[str]
 Wanted = Callable[[str], bool]
@@ -75,32 +76,30 @@ def per_sample(figures: Figures, counts: list[float], shares: list[float]) -> Fi
 
 
 def simulating(bench: Bench, wanted: Wanted) -> Iterator[Row]:
-    def race(name: str, model: list[object], peer: str, theirs: tuple[Figures, list[float]], aim: int) -> Row:
+    def race(name: str, model: list[object], peer: str, play: Callable[[], Counted], aim: int) -> Row:
         shares = bench.exact_shares([*model, "--seed", 1] if "cycled" in model else model)
-        ours, baseline = per_sample(*bench.simulate(model, BILLION), shares), per_sample(*theirs, shares)
-        gain = baseline.seconds / ours.seconds
-        return [name, *cells(ours), peer, *cells(baseline), f"{gain:.1f}", against(f"≥ {aim}", gain >= aim)]
+        best = in_turns(partial(bench.simulate, model, BILLION), play)
+        ours, theirs = (per_sample(figures, counts, shares) for figures, counts in best)
+        gain = theirs.seconds / ours.seconds
+        return [name, *cells(ours), peer, *cells(theirs), f"{gain:.1f}", against(f"≥ {aim}", gain >= aim)]
 
     yield ["Simulating", "longrun", "Memory", "Error", "Peer", "Time", "Memory", "Error", "Speed-up", "Aim"]
     for name, model, baseline, aim in (game for game in GAMES if wanted(game[0])):
-        program, *options = baseline.split()
-        figures, output = best_run(bench.scratch / program, BASELINE_SAMPLES, *options)
-        yield race(name, [*model.split()], "C++", (figures, [int(count) for count in output.split()]), aim)
+        yield race(name, [*model.split()], "C++", partial(bench.baseline, baseline, BASELINE_SAMPLES), aim)
     if wanted(name := "120-state chain from a file"):
-        stem = bench.files(BOARD)
-        whole, (seconds, visits) = work("walk", stem, BASELINE_SAMPLES)
-        walked = Figures(seconds, whole.megabytes), visits
-        yield race(name, ["chain", stem.with_suffix(".tra")], "QuantEcon", walked, 10)
+        chain: list[object] = ["chain", bench.files(BOARD).with_suffix(".tra")]
+        yield race(name, chain, "QuantEcon", partial(bench.quantecon_path, BOARD, BASELINE_SAMPLES), 10)
 
 
 def whole_runs(bench: Bench, wanted: Wanted) -> Iterator[Row]:
     yield ["Whole runs", "Measured", "Aim"]
     for model in ("pig", "monopoly"):
         if wanted(name := f"Two threads against one, 1e9 samples of `{model}`"):
-            one, two = (bench.simulate([model], BILLION, threads)[0].seconds for threads in (1, 2))
+            best = in_turns(*(partial(bench.simulate, [model], BILLION, threads) for threads in (1, 2)))
+            one, two = (figures.seconds for figures, _ in best)
             yield [name, f"{one / two:.2f} times", against("≥ 1.7", one / two >= 1.7)]
     if wanted(name := "`compare monopoly` with its defaults"):
-        seconds = best_run(bench.longrun, "compare", "monopoly", "--seed", 1)[0].seconds
+        seconds = min(run(bench.longrun, "compare", "monopoly", "--seed", 1)[0].seconds for _ in range(5))
         yield [name, duration(seconds), against("≤ 100 ms", seconds <= 0.1)]
     if wanted(name := "Reading 5e6 transitions"):
         seconds = bench.solution(Problem("random", MILLION)).read_seconds

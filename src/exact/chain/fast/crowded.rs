@@ -42,7 +42,5 @@ pub(super) fn stationary(chain: &Chain, classes: &Classes, class: usize) -> Opti
 
 fn all_safe(values: &[f64]) -> bool {
     // With no early way out, this runs in vector registers.
-    values
-        .iter()
-        .fold(true, |safe, &value| safe & ((value == 0.0) | (value >= SAFE.start) & (value < SAFE.end)))
+    values.iter().fold(true, |safe, &value| safe & ((value == 0.0) | SAFE.contains(&value)))
 }

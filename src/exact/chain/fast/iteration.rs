@@ -9,6 +9,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use super::factors::Unknown;
 use super::sweeps::Sweeps;
 use crate::exact::chain::block::{Block, normalized};
+use crate::exact::chain::solver::SMALLEST;
 
 /// The greatest bound on the relative error that is accepted.
 const TOLERANCE: f64 = 1e-9;
@@ -18,6 +19,8 @@ const AGREEMENT: f64 = 1e-10;
 const ROUNDING: f64 = 2.0 * f64::EPSILON;
 /// Values below this are too near underflow to have a relative error.
 const TINY: f64 = 1e-290;
+/// Values below this may owe a part of their digits to those.
+const FAINT: f64 = TINY / TOLERANCE;
 
 /// The stationary distribution of a closed block, and a bound on its relative error.
 ///
@@ -55,8 +58,19 @@ pub(super) fn stationary(block: &Block<f64>, most_sweeps: f64) -> Option<(Vec<f6
         }
         pace.allows_another(apart.spread()).then_some(())?;
     };
-    let shares = normalized(flows.iter().zip(moving).map(|([flow, _], moving)| flow / moving).collect());
+    let shares = shares_of(&flows, &moving)?;
     is_vouched_for(&shares, error).then_some((shares, error))
+}
+
+/// The shares of time, unless a long stay in some state would make a faint flow into it matter.
+fn shares_of(flows: &[[f64; 2]], moving: &[f64]) -> Option<Vec<f64>> {
+    let states = flows.iter().map(|&[flow, _]| flow).zip(moving);
+    let visits: Vec<f64> = states.clone().map(|(flow, moving)| flow / moving).collect();
+    let negligible = SMALLEST * visits.iter().sum::<f64>();
+    states
+        .clone()
+        .all(|(flow, moving)| flow >= FAINT || FAINT / moving <= negligible)
+        .then(|| normalized(visits))
 }
 
 fn moving(block: &Block<f64>) -> Vec<f64> {
@@ -79,9 +93,8 @@ pub(super) fn departures(block: &Block<f64>, arrivals: &[f64], most_sweeps: f64)
     let departures =
         shares.iter().zip(&block.exits).map(|(share, exit)| share / shares[outside] * exit * arrived);
     // A share near underflow has few digits, and dividing by a rare departure would magnify their loss.
-    let is_faint = |share: f64| share < TINY / TOLERANCE;
-    let loses_digits = |(&share, &exit): (&f64, &f64)| is_faint(share) && exit > 1e20 * shares[outside];
-    let is_sound = !is_faint(shares[outside]) && !shares.iter().zip(&block.exits).any(loses_digits);
+    let loses_digits = |(&share, &exit): (&f64, &f64)| share < FAINT && exit > 1e20 * shares[outside];
+    let is_sound = shares[outside] >= FAINT && !shares.iter().zip(&block.exits).any(loses_digits);
     is_sound.then(|| (departures.collect(), error))
 }
 

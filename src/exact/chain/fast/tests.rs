@@ -155,11 +155,16 @@ fn iteration_is_within_its_bound() {
 }
 
 #[test]
-fn iteration_passes_over_a_tail_that_underflows() {
+fn iteration_passes_over_a_tail_that_underflows_unless_it_matters() {
     let chain = weighted(60, |state| vec![(0, 1 << 30), (state / 2, 1 << 30), ((state + 1) % 60, 1)]);
     let (shares, error) = iteration::stationary(&block(&chain, 60), 1e5).unwrap();
     assert_close(&shares, &long_run(&chain).unwrap().shares, error);
     assert!(shares[59] < 1e-280);
+
+    // A long stay at the end of the tail would magnify what was passed over.
+    let mut sticky = block(&chain, 60);
+    sticky.span(59).for_each(|entry| sticky.rates[entry] *= 1e-300);
+    assert_eq!(iteration::stationary(&sticky, 1e5), None);
 }
 
 #[test]
