@@ -51,10 +51,11 @@ impl Layout {
     fn name_columns(&mut self, header: &Row, body: &[Row], notation: Notation, notes: &mut Vec<String>) {
         let shift = usize::from(self.labels.is_some() && lacks_corner(header, body));
         let labels: HashSet<&str> = body.iter().filter_map(|row| Some(row.cell(self.labels?))).collect();
-        let sums = self.column_of_sums(body, notation);
+        let (sums, widest) = (self.column_of_sums(body, notation), extent(body));
         let (mut columns, mut extras) = (Vec::new(), Vec::new());
         for (name, column) in header.cells().zip(shift..).filter(|&(_, column)| Some(column) != self.labels) {
-            let cells = || body.iter().map(|row| row.cell(column));
+            let rows = if column < widest { body } else { &[] };
+            let cells = || rows.iter().map(|row| row.cell(column));
             let is_extra = match (labels.contains(name), Some(column) == sums) {
                 (true, holds_sums) => holds_sums && is_total(name),
                 (false, true) => is_total(name) || header.extent() + shift > self.first_column + body.len(),

@@ -37,13 +37,10 @@ fn read_rows<P: FromText>(
             continue;
         }
         let from = matrix.add_row(row, label).map_err(|error| error.at_line(row.line))?;
-        for (to, cell) in matrix.cells(row).enumerate() {
-            // An empty row must leave a trace, for the error on its sum to have a line.
-            let added = match is_blank(cell) {
-                true if to == from => entries.add(from, to, "0/1", row.line),
-                true => Ok(()),
-                false => notation.plain(cell).and_then(|plain| entries.add(from, to, &plain, row.line)),
-            };
+        // An empty row must leave a trace, for the error on its sum to have a line.
+        entries.add(from, from, "0/1", row.line).map_err(|error| error.at_line(row.line))?;
+        for (to, cell) in matrix.cells(row).enumerate().filter(|(_, cell)| !is_blank(cell)) {
+            let added = notation.plain(cell).and_then(|plain| entries.add(from, to, &plain, row.line));
             added.map_err(|error| matrix.locate(label, from, to, &error).at_line(row.line))?;
         }
     }
@@ -78,10 +75,11 @@ impl<'a> Matrix<'a> {
         Ok(Self { layout, columns, by_name, labels, rows, narrowest: (usize::MAX, 0), widest: (0, 0) })
     }
 
-    /// The probabilities of a row, one for each state.
+    /// The probabilities of a row, in the order of the states and as far as it goes.
     fn cells<'r>(&self, row: &'r Row) -> impl Iterator<Item = &'r str> {
         let unnamed = if self.columns.is_empty() { self.layout.first_column..row.extent() } else { 0..0 };
-        self.columns.iter().map(|&(_, column)| column).chain(unnamed).map(|column| row.cell(column))
+        let named = self.columns.iter().map(|&(_, column)| column).take_while(|&column| column < row.width());
+        named.chain(unnamed).map(|column| row.cell(column))
     }
 
     /// Takes note of a row, and returns its state.
