@@ -9,7 +9,7 @@ use std::io::Read;
 use super::entries::Entries;
 use super::layout::is_counting;
 use super::{Options, between, some_of};
-use crate::input::cells::{Row, Sheet, folded};
+use crate::input::cells::{Row, Sheet, folded, is_total};
 use crate::input::number::{FromText, Notation, is_numeric, whole};
 use crate::model::prose::quoted;
 use crate::model::{Chain, Error, Names, Result};
@@ -102,7 +102,8 @@ fn is_state(cell: &str) -> bool {
 fn has_more_rows_than_a_matrix(rows: &[Row]) -> bool {
     let is_numbering = rows[0].filled().eq(["0", "1", "2"]) || rows[0].filled().eq(["1", "2", "3"]);
     let names_states = |row: &Row| is_state(row.cell(0)) && is_state(row.cell(1));
-    rows.len() > 3 + usize::from(is_numbering)
+    let is_footer = |row: &&Row| row.is_remark() || is_total(row.cell(0));
+    rows.len() - rows.iter().filter(is_footer).count() > 3 + usize::from(is_numbering)
         && 2 * rows.iter().filter(|row| names_states(row)).count() > rows.len()
 }
 
