@@ -76,6 +76,7 @@ pub use study::monopoly::{Games, GamesComparison, Opening};
 /// The manual's Rust examples run as doctests.
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/assignments.md")]
 #[doc = include_str!("../docs/chains.md")]
 #[doc = include_str!("../docs/testing.md")]
 mod manual {}

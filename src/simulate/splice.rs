@@ -24,8 +24,8 @@ pub(crate) trait Walk: Sync {
     /// Takes one plain step, and returns the outcome to count, if this step counts.
     fn step(&self, state: &mut Self::State, stream: &mut Stream) -> Option<usize>;
 
-    /// A key that is equal for states with the same future. `None` where the future depends on
-    /// something that no key is kept for.
+    /// A key that is equal for states with the same future. `None` for a state where lanes
+    /// should not start.
     fn renewal(&self, state: &Self::State) -> Option<u64>;
 
     /// Takes `steps` steps from `from` in each lane. Returns where each ends, and what it counted.

@@ -83,7 +83,7 @@ impl<'a> Lanes<'a> {
             if self.independent {
                 let tops = self.luck.tops[..rolls].as_flattened_mut();
                 self.lane_rng.fill_below(self.tables.offsets.len() as u16, tops);
-                follow::<false>(self.tables, &self.luck, rolls, &mut rows, &mut [0; LANES], &mut visit);
+                follow::<false>(self.tables, &self.luck, rolls, &mut rows, &mut visit);
             } else {
                 self.follow_piles(&mut rows, rolls, &mut visit);
             }
@@ -104,8 +104,7 @@ impl<'a> Lanes<'a> {
                 spread(pile.peek(rolls, &mut self.stream), stride, cards);
             }
         }
-        let mut drawn = [0; LANES];
-        follow::<true>(self.tables, &self.luck, rolls, rows, &mut drawn, visit);
+        let drawn = follow::<true>(self.tables, &self.luck, rolls, rows, visit);
         for (player, drawn) in self.players.iter_mut().zip(drawn) {
             for (pile, cards) in player.piles.iter_mut().zip(drawn.to_le_bytes()) {
                 pile.discard(cards.into());
@@ -119,20 +118,20 @@ fn spread(cards: &[u8], stride: u16, offsets: &mut [u16]) {
     offsets.iter_mut().zip(cards).for_each(|(offset, &card)| *offset = u16::from(card).wrapping_mul(stride));
 }
 
-/// The inner loop. `drawn` counts the cards that each lane takes from its piles, packed as in an ending.
+/// The inner loop. Returns the cards that each lane took from its piles, packed as in an ending.
 #[inline(never)]
 fn follow<const FROM_PILES: bool>(
     tables: &Tables,
     luck: &Luck,
     rolls: usize,
-    latest_rows: &mut [u32; LANES],
-    drawn: &mut [u16; LANES],
+    rows: &mut [u32; LANES],
     visit: &mut impl FnMut(usize, &Ending),
-) {
-    let (landings, endings, mut rows) = (&tables.landings[..], &tables.endings[..], *latest_rows);
+) -> [u16; LANES] {
+    let (landings, endings) = (&tables.landings[..], &tables.endings[..]);
+    let (mut latest, mut drawn) = (*rows, [0u16; LANES]);
     for roll in 0..rolls.min(ROLLS) {
         let ended: [Ending; LANES] = std::array::from_fn(|lane| {
-            let landing = landings[rows[lane].wrapping_add(luck.dice[roll][lane].into()) as usize];
+            let landing = landings[latest[lane].wrapping_add(luck.dice[roll][lane].into()) as usize];
             let on_top = if FROM_PILES {
                 let [chance, chest] = drawn[lane].to_le_bytes().map(usize::from);
                 luck.cards[lane][0][chance].wrapping_add(luck.cards[lane][1][chest]).into()
@@ -140,7 +139,7 @@ fn follow<const FROM_PILES: bool>(
                 luck.offsets[usize::from(luck.tops[roll][lane]) % MOST_TOPS]
             };
             let ending = endings[landing.wrapping_add(on_top) as usize];
-            rows[lane] = ending.row;
+            latest[lane] = ending.row;
             if FROM_PILES {
                 drawn[lane] = drawn[lane].wrapping_add(ending.drawn);
             }
@@ -150,7 +149,8 @@ fn follow<const FROM_PILES: bool>(
         // count's address is known only when its roll is over.
         (0..LANES).for_each(|lane| visit(lane, &ended[lane]));
     }
-    *latest_rows = rows;
+    *rows = latest;
+    drawn
 }
 
 #[cfg(test)]

@@ -105,7 +105,9 @@ impl Walk for Simulator<'_> {
     }
 
     fn renewal(&self, player: &Player) -> Option<u64> {
-        player.renewal()
+        // Lanes come back soonest to a common state, and a rare one would keep them waiting.
+        let is_common = player.token.square == self.game.board.jail && player.token.doubles == 0;
+        is_common.then(|| player.renewal()).flatten()
     }
 
     fn race(&self, from: &Player, rolls: u64, stream: &mut Stream) -> [(Player, Tally); LANES] {
