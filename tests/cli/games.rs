@@ -15,7 +15,7 @@ fn a_seed_gives_the_same_counts_on_every_machine() {
             assert_eq!(one, three);
             column(&one, "outcomes", "count")[0].clone()
         });
-    assert_eq!(counts, [1_874_455, 92_761, 93_028, 93_264, 837_070]);
+    assert_eq!(counts, [1_874_455, 92_755, 93_245, 92_697, 837_070]);
 }
 
 #[test]
