@@ -251,7 +251,12 @@ impl<'a, R: BufRead> Tokens<'a, R> {
         let numeral = Numeral::parse(text(&rest[..length])).filter(|_| length > first)?;
         let after = &rest[length..];
         let quoted = self.previous == b'"' && after.starts_with(b"\"");
-        let beside_comma = self.previous == b',' || matches!(after, [b',', next, ..] if *next != b' ');
+        let beside_comma = match after {
+            // The first two cells of a row such as `1,10, JAIL`.
+            [b',', b' ', next, ..] if self.atoms_on_line == 0 && next.is_ascii_alphabetic() => true,
+            [b',', next, ..] if *next != b' ' => true,
+            _ => self.previous == b',',
+        };
         let alone = self.atoms_on_line == 0 && !line(after).any(u8::is_ascii_alphanumeric);
         let padded = matches!(rest[first..], [b',', b'0', b'0'..=b'9', ..]) && rest[..first] == *b"0";
         let joined = quoted || !(self.in_list || beside_comma || (alone && !padded));

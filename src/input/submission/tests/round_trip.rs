@@ -114,6 +114,7 @@ const SEQUENCES: &[Form<[i64]>] = &[
     |path| format!("\"\",\"x\"\n{}", joined(path.iter().zip(1..), "\n", |(k, i)| format!("\"{i}\",{k}"))),
     |path| joined(path.iter().zip(0..), "\n", |(k, i)| format!("Turn {i}: ended on {k}")),
     |path| joined(path.iter().zip(0..), "\n", |(k, i)| format!("{i},{k},{}", i % 6 == 0)),
+    |path| joined(path.iter().zip(0..), "\n", |(k, i)| format!("{i},{k}, done")),
 ];
 
 const SURROUNDINGS: &[(&str, &str)] = &[
