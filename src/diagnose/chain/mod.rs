@@ -4,6 +4,7 @@
 //! independent runs ended. A path is also tested row by row, which needs no mixing and says where to look.
 
 mod moves;
+mod order;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -78,8 +79,18 @@ impl ChainJudge {
         Ok(Self { chain, model, claim, exact, expected, states })
     }
 
-    /// R counts states from 1 and Python from 0, so numbers that are all off by one are no mistake.
     pub(crate) fn judge(&self, sample: &Sample, alpha: f64) -> Result<Judgement> {
+        let judgement = self.judge_numbered(sample, alpha)?;
+        match sample {
+            Sample::Table(table) if !table.labelled && judgement.verdict.status == Status::Inconsistent => {
+                Ok(self.judge_sorted(table, alpha)?.unwrap_or(judgement))
+            }
+            _ => Ok(judgement),
+        }
+    }
+
+    /// R counts states from 1 and Python from 0, so numbers that are all off by one are no mistake.
+    fn judge_numbered(&self, sample: &Sample, alpha: f64) -> Result<Judgement> {
         let counts = match sample {
             Sample::Table(table) => Counts::of_table(table, &self.claim, self.kind(sample)),
             _ => Counts::of_sequences(sample.sequence(), self.kind(sample)),

@@ -90,3 +90,14 @@ fn a_table_of_an_absorbing_chain_says_where_the_runs_ended() {
     assert_eq!(status(&[6_700, 13_000, 6_000, 3_300]), Status::Inconclusive);
     assert!(verdict(&judge, &"0\n3\n0\n".repeat(30)).is_consistent());
 }
+
+#[test]
+fn a_bare_vector_that_fits_only_in_sorted_order_is_inconclusive() {
+    for (names, order) in [(["Rain", "nice", "Snow"], "alphabetical"), (["10", "9", "11"], "numerical")] {
+        let judge = judge(&chain(OZ).with_names(names).unwrap(), Claim::default());
+        assert!(verdict(&judge, "[1] 4050 1980 3970").is_consistent());
+        let sorted = verdict(&judge, "[1] 1980 4050 3970");
+        assert!(sorted.status == Status::Inconclusive && sorted.summary.contains(order), "{sorted:?}");
+        assert_eq!(ids(&verdict(&judge, "[1] 3000 3500 3500")), ["wrong-shares"]);
+    }
+}

@@ -15,6 +15,8 @@ use super::vocabulary::{Kind, Vocabulary};
 const WIDEST: usize = 64;
 /// The most stray rows at one edge.
 const STRAYS: usize = 8;
+/// Fewer numbered scores than this are taken for a table.
+pub(super) const FEWEST_SCORES: usize = 20;
 
 pub(super) const OUTCOME_HEADINGS: [&str; 7] =
     ["pos", "square", "state", "score", "outcome", "space", "location"];
@@ -105,7 +107,7 @@ impl<'a> Grid<'a> {
                     self.is_worded_as_usual(row) && row.numbers[0].value <= self.rows.len() as f64
                 };
                 let rows = self.widened(|row| is_step(row) || row.numbers[0].value == 0.0);
-                rows.len() >= 20 && !is_tally_of_scores(&self.column(last, rows))
+                rows.len() >= FEWEST_SCORES && !is_tally_of_scores(&self.column(last, rows))
             }
             _ => self.core.len() > self.vocabulary.size() + 1,
         };

@@ -25,17 +25,17 @@ const REMEDY: &str = "print one line for each roll: the square, then the change 
 
 pub(super) fn read(text: impl BufRead, board: &Vocabulary) -> io::Result<Reading<Ledger>> {
     let mut records = Records::new(text, board);
-    let (mut above, mut squares) = (Record::default(), None);
+    let (mut above, mut squares) = (Record::default(), None::<(Vec<f64>, Lines)>);
     let mut found: Vec<(Book, Lines)> = Vec::new();
     while let view @ [first, ..] = records.view()? {
         let (first, grid) = (first.clone(), Grid::find(view, &above.text, board));
         // A long block that is no ledger is not looked at again, one row fewer each time.
         let useless = grid.as_ref().map(|grid| grid.rows.len() - 1).filter(|&rows| rows > 64).unwrap_or(1);
-        let has_two_rows = is_matrix_of_two_rows(view);
-        let columns =
-            grid.as_ref().filter(|grid| grid.rows.len() > 1).and_then(|grid| Columns::of(grid, board));
+        let columns = grid
+            .as_ref()
+            .filter(|grid| grid.rows.len() > 1 && !lies_on_its_side(grid))
+            .and_then(|grid| Columns::of(grid, board));
         match columns {
-            _ if has_two_rows => found.extend(two_rows(&mut records, board)?),
             Some(Err(why)) => return Ok(Err(why)),
             Some(Ok(columns)) => found.push(columns.follow(&mut records, &above, board)?),
             None if first.numbers.len() < 3 || first.inner_words || !first.names.is_empty() => {
@@ -48,9 +48,11 @@ pub(super) fn read(text: impl BufRead, board: &Vocabulary) -> io::Result<Reading
                         format!("the vector on {lines} is past the limit of {}", grouped(LONGEST_VECTOR));
                     return Ok(Err(Unreadable::new(cause, REMEDY)));
                 }
-                match squares.take().and_then(|earlier| pair(&earlier, (&values, lines), board)) {
-                    Some(ledger) => found.push(ledger),
-                    None => squares = Some((values, lines)),
+                if !is_aside(&values, squares.as_ref().map(|(earlier, _)| &earlier[..]), board) {
+                    match squares.take().and_then(|earlier| pair(&earlier, (&values, lines), board)) {
+                        Some(ledger) => found.push(ledger),
+                        None => squares = Some((values, lines)),
+                    }
                 }
             }
         }
@@ -207,45 +209,31 @@ fn vector(
     Ok((values, lines))
 }
 
-/// R numbers the columns above each part of a wrapped matrix.
-fn heads_columns(record: &Record) -> bool {
-    record.text.starts_with("[,") && record.numbers.is_empty()
+/// Whether a grid is a few vectors, one under the other, as `rbind(squares, money)` prints.
+fn lies_on_its_side(grid: &Grid) -> bool {
+    grid.rows.len() <= 4 && grid.width() >= 2 * grid.rows.len()
 }
 
-fn is_matrix_of_two_rows(view: &[Record]) -> bool {
-    let [heading, top, bottom, rest @ ..] = view else { return false };
-    let is_row = |row: &Record| row.numbers.len() == top.numbers.len();
-    heads_columns(heading) && top.numbers.len() > 3 && is_row(bottom) && !rest.first().is_some_and(is_row)
+fn is_path(values: &[f64], board: &Vocabulary) -> bool {
+    let moved = values.iter().filter(|&&value| value != 0.0 && board.is_near(value as i64)).count();
+    2 * moved > values.len() && values.iter().all(|value| value.fract() == 0.0)
 }
 
-/// Reads `rbind(squares, money)`.
-fn two_rows(records: &mut Records<impl BufRead>, board: &Vocabulary) -> io::Result<Option<(Book, Lines)>> {
-    let (mut rows, mut next, mut lines) = ([Vec::new(), Vec::new()], 0, None);
-    records.stream(|record| {
-        match rows.get_mut(next) {
-            _ if heads_columns(record) => next = 0,
-            Some(row) if row.len() <= LONGEST_VECTOR => {
-                row.extend(record.numbers.iter().map(|number| number.value));
-                next += 1;
-            }
-            _ => return false,
-        }
-        lines.get_or_insert(Lines(record.first_line, 0)).1 = record.last_line;
-        true
-    })?;
-    let [top, bottom] = rows;
-    Ok(lines
-        .filter(|_| top.len() <= LONGEST_VECTOR)
-        .and_then(|lines| pair(&(top, lines), (&bottom, lines), board)))
+/// Whether a vector is neither squares nor money: it numbers the rolls, flags some of them, or holds the dice of
+/// the path before it.
+fn is_aside(values: &[f64], earlier: Option<&[f64]>, board: &Vocabulary) -> bool {
+    let highest = |values: &[f64]| values.iter().copied().fold(0.0, f64::max);
+    let is_their_path = |path: &[f64]| {
+        path.len().abs_diff(values.len()) <= 1 && is_path(path, board) && highest(values) < highest(path)
+    };
+    values.windows(2).all(|pair| pair[1] == pair[0] + 1.0)
+        || (values.contains(&1.0) && values.iter().all(|value| [0.0, 1.0].contains(value)))
+        || (earlier.is_some_and(is_their_path) && is_path(values, board))
 }
 
 /// Two vectors as a ledger, whichever of them holds the squares.
 fn pair(earlier: &(Vec<f64>, Lines), later: (&[f64], Lines), board: &Vocabulary) -> Option<(Book, Lines)> {
-    let is_path = |values: &[f64]| {
-        let moved = values.iter().filter(|&&value| value != 0.0 && board.is_near(value as i64)).count();
-        2 * moved > values.len() && values.iter().all(|value| value.fract() == 0.0)
-    };
-    let (squares, money) = match (is_path(&earlier.0), is_path(later.0)) {
+    let (squares, money) = match (is_path(&earlier.0, board), is_path(later.0, board)) {
         (true, false) => (&earlier.0[..], later.0),
         (false, true) => (later.0, &earlier.0[..]),
         _ => return None,

@@ -1,7 +1,8 @@
 //! Reads whatever someone's simulator printed. It reports what a file says, and judges nothing.
 //!
 //! The text is cut into `tokens`, which are grouped into `records`, so that lines, dicts and JSON all look
-//! alike. `scan` finds blocks of records (a `grid`, a `vector` or `pairs`) and notes each table or sequence that one could
+//! alike, and `wrapped` rows are joined up.
+//! `scan` finds blocks of records (a `grid`, a `vector` or `pairs`) and notes each table or sequence that one could
 //! be. `candidate` picks the sample among those, or says why it cannot. Only a bounded view of the records is
 //! ever held; a sequence that runs past it is followed as a stream.
 
@@ -10,6 +11,7 @@ mod grid;
 mod headings;
 mod ledger;
 mod names;
+mod narrow;
 mod numeral;
 mod pairs;
 mod records;
@@ -26,6 +28,7 @@ mod tokens;
 mod trace;
 mod vector;
 mod vocabulary;
+mod wrapped;
 
 use std::io::{self, BufRead};
 
@@ -42,7 +45,7 @@ pub(crate) fn read(text: impl BufRead, vocabulary: &Vocabulary) -> Result<Readin
 
 /// A path of squares with each roll's change in money.
 pub(crate) fn read_ledger(text: impl BufRead, board: &Vocabulary) -> Result<Reading<Ledger>> {
-    ledger::read(text, board).map_err(failed)
+    ledger::read(text, &board.without_tables()).map_err(failed)
 }
 
 /// The standings of the given colours, in the file's order. Colours that it lacks are left out.

@@ -34,6 +34,21 @@ impl Pairs {
         }
     }
 
+    /// Every outcome by name, each with its value on the next line, as in R's lists and YAML.
+    /// Otherwise the number of records in such pairs, which are then no table.
+    pub(super) fn under_names(view: &[Record], vocabulary: &Vocabulary) -> Result<Self, usize> {
+        let pair = |[above, below]: &[Record; 2]| match (&above.names[..], &below.numbers[..]) {
+            ([name], [value]) if above.cells() + below.cells() == 2 => Some((*name, *value)),
+            _ => None,
+        };
+        let (names, values): (Vec<_>, Vec<_>) = view.as_chunks().0.iter().map_while(pair).unzip();
+        let fewest = vocabulary.size() - usize::from(vocabulary.never_visited.is_some());
+        let end = 2 * names.len();
+        let labels = resolve(&names, vocabulary).filter(|labels| labels.len() >= fewest);
+        let pairs = labels.map(|labels| Self { span: 0..end, labels, values });
+        pairs.filter(|pairs| pairs.is_table(vocabulary)).ok_or(end)
+    }
+
     fn across(view: &[Record]) -> Option<Self> {
         let (mut pairs, mut seen) =
             (Self { span: 0..0, labels: Vec::new(), values: Vec::new() }, HashSet::new());

@@ -9,6 +9,7 @@ use std::io::{self, BufRead};
 use super::numeral::Numeral;
 use super::tokens::{Token, Tokens};
 use super::vocabulary::{Name, Vocabulary};
+use super::wrapped::Unwrapped;
 use crate::input::cells::is_total;
 
 const LONGEST_PIECE: usize = 1024;
@@ -118,7 +119,7 @@ struct Draft {
     key: Option<(usize, usize)>,
 }
 
-struct Reader<'a, R> {
+pub(super) struct Reader<'a, R> {
     tokens: Tokens<'a, R>,
     line: u64,
     line_is_blank: bool,
@@ -130,9 +131,21 @@ struct Reader<'a, R> {
     unfinished: bool,
 }
 
-impl<R: BufRead> Reader<'_, R> {
+impl<'a, R: BufRead> Reader<'a, R> {
+    pub(super) fn new(text: R, vocabulary: &'a Vocabulary) -> Self {
+        Self {
+            tokens: Tokens::new(text, vocabulary),
+            line: 1,
+            line_is_blank: true,
+            after_blank: false,
+            brackets: Vec::new(),
+            carried: None,
+            unfinished: false,
+        }
+    }
+
     /// Reads the next record, and says whether there was one.
-    fn read(&mut self, record: &mut Record) -> io::Result<bool> {
+    pub(super) fn read(&mut self, record: &mut Record) -> io::Result<bool> {
         record.clear();
         let mut draft = Draft::default();
         let continued = std::mem::take(&mut self.unfinished);
@@ -278,7 +291,7 @@ impl<R: BufRead> Reader<'_, R> {
 
 /// A stream of records, with a view ahead that is long enough to hold any table whole.
 pub(super) struct Records<'a, R> {
-    reader: Reader<'a, R>,
+    reader: Unwrapped<'a, R>,
     ahead: VecDeque<Record>,
     cells_ahead: usize,
     /// The most records in view.
@@ -287,15 +300,7 @@ pub(super) struct Records<'a, R> {
 
 impl<'a, R: BufRead> Records<'a, R> {
     pub(super) fn new(text: R, vocabulary: &'a Vocabulary) -> Self {
-        let reader = Reader {
-            tokens: Tokens::new(text, vocabulary),
-            line: 1,
-            line_is_blank: true,
-            after_blank: false,
-            brackets: Vec::new(),
-            carried: None,
-            unfinished: false,
-        };
+        let reader = Unwrapped::new(text, vocabulary);
         Self { reader, ahead: VecDeque::new(), cells_ahead: 0, reach: 4096 + vocabulary.size() }
     }
 

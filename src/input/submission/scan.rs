@@ -100,8 +100,12 @@ impl<'a> Scan<'a> {
     fn block(&mut self, view: &[Record]) -> Plan<'a> {
         if let Some(plan) = self.named_rows(view) {
             return plan;
-        } else if view[0].is_text() {
-            return Plan::Skip(1);
+        }
+        match Pairs::under_names(view, self.vocabulary) {
+            Ok(pairs) => return self.add_pairs(pairs, view),
+            Err(records @ 4..) => return Plan::Skip(records - 1),
+            Err(_) if view[0].is_text() => return Plan::Skip(1),
+            Err(_) => {}
         }
         if let Some(Alternating { records, labels, mut rows }) = Alternating::find(view, self.vocabulary) {
             let lines = Lines::of(&view[..records]);
@@ -116,9 +120,8 @@ impl<'a> Scan<'a> {
             }
             return Plan::Skip(records);
         }
-        if let Some(Pairs { span, labels, values }) = Pairs::find(view, self.vocabulary) {
-            self.add_vector(Some(labels), values, Lines::of(&view[span.clone()]), String::new());
-            return Plan::Skip(span.end);
+        if let Some(pairs) = Pairs::find(view, self.vocabulary) {
+            return self.add_pairs(pairs, view);
         }
         let Some(mut grid) = Grid::find(view, &self.above, self.vocabulary) else { return self.vector(view) };
         if let Some(first) =
@@ -263,6 +266,11 @@ impl<'a> Scan<'a> {
         let text = if first.has_words() { &first.text } else { &self.above };
         let words = text.split([' ', '\t', '=']).take_while(|word| Numeral::parse(word).is_none());
         words.last().unwrap_or_default().to_owned()
+    }
+
+    fn add_pairs(&mut self, Pairs { span, labels, values }: Pairs, view: &[Record]) -> Plan<'a> {
+        self.add_vector(Some(labels), values, Lines::of(&view[span.clone()]), String::new());
+        Plan::Skip(span.end)
     }
 
     fn add_vector(&mut self, labels: Option<Vec<i64>>, values: Vec<Numeral>, lines: Lines, heading: String) {

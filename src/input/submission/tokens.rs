@@ -5,6 +5,7 @@
 use std::io::{self, BufRead};
 use std::ops::Range;
 
+use super::narrow::narrow_bytes;
 use super::numeral::{Mark, Numeral};
 use super::vocabulary::{Kind, Name, Vocabulary};
 
@@ -121,6 +122,7 @@ impl<'a, R: BufRead> Tokens<'a, R> {
             let length = block.len().min(1 << 16);
             self.buffer.extend_from_slice(&block[..length]);
             self.source.consume(length);
+            narrow_bytes(&mut self.buffer);
             self.finished = length == 0;
         }
         Ok(())

@@ -13,7 +13,7 @@ use super::vocabulary::{Kind, Vocabulary};
 const WIDEST_WRAP: usize = 256;
 
 /// The most lines of values under one line of labels.
-const DEEPEST: usize = 8;
+pub(super) const DEEPEST: usize = 8;
 
 /// Tells which records belong to the vector that a given record starts.
 pub(super) struct Wrapping {
@@ -105,11 +105,14 @@ pub(super) fn without_strays<'a>(records: &'a [Record], vocabulary: &Vocabulary)
     let trimmed = |(before, after): (usize, usize)| {
         let kept = records.get(before..records.len().checked_sub(after)?)?;
         let strays = [values(&records[..before]), values(&records[records.len() - after..])].concat();
+        if strays.len() != before + after {
+            return None;
+        }
         let kept_values = values(kept);
         let is_their_total =
             |stray: &Numeral| (stray.value - total(&kept_values)).abs() <= 1.0 && stray.value > 50.0;
         let complete = adds_up(&kept_values) || strays.iter().any(is_their_total);
-        (strays.len() == before + after && complete && is_table(&kept_values, vocabulary)).then_some(kept)
+        (complete && is_table(&kept_values, vocabulary)).then_some(kept)
     };
     [(1, 0), (0, 1), (1, 1), (2, 0), (0, 2), (2, 1), (1, 2), (2, 2)]
         .into_iter()

@@ -5,6 +5,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Bound;
 
+use super::narrow::narrowed;
 use super::numeral::Numeral;
 use crate::input::cells::folded;
 
@@ -31,6 +32,8 @@ pub(crate) struct Vocabulary {
     /// The square that a vector one short has left out.
     pub(super) never_visited: Option<i64>,
     pub(super) column: Option<String>,
+    /// False for a ledger, where numbers that count up are never labels.
+    pub(super) has_tables: bool,
     lowest: i64,
     highest: i64,
     /// The outcomes of each name: several for "Chance".
@@ -85,12 +88,12 @@ impl Vocabulary {
             return Self::new(Kind::States, numbers);
         }
         let mut states = Self::numbered_states(names.len(), 0);
-        for (name, state) in names.iter().map(AsRef::as_ref).zip(0..) {
+        for (name, state) in names.iter().map(|name| narrowed(name.as_ref())).zip(0..) {
             let words = name.split(|letter: char| !letter.is_alphanumeric()).count();
             states.longest_name = states.longest_name.max(words.min(LONGEST_NAME));
-            states.define(folded(name), state);
+            states.define(folded(&name), state);
             let meaning = states.add_meaning(state);
-            states.exact.insert(name.to_owned(), meaning);
+            states.exact.insert(name, meaning);
         }
         states
     }
@@ -98,6 +101,10 @@ impl Vocabulary {
     /// Takes the user's `--column`: a heading, or a number from 1.
     pub(crate) fn column(self, column: Option<&str>) -> Self {
         Self { column: column.map(str::to_owned), ..self }
+    }
+
+    pub(super) fn without_tables(&self) -> Self {
+        Self { has_tables: false, ..self.clone() }
     }
 
     fn new(kind: Kind, outcomes: Vec<i64>) -> Self {
@@ -108,6 +115,7 @@ impl Vocabulary {
             outcomes,
             never_visited: None,
             column: None,
+            has_tables: true,
             meanings: Vec::new(),
             exact: HashMap::new(),
             folded: BTreeMap::new(),

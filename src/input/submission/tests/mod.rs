@@ -3,6 +3,7 @@
 mod money;
 mod printed;
 mod round_trip;
+mod wrapped;
 
 use super::*;
 

@@ -208,3 +208,34 @@ fn a_path_may_be_printed_as_its_moves_or_in_sentences() {
         assert_eq!(sequence(&text, &oz), sequence(&format!("{path:?}"), &oz), "{text}");
     }
 }
+
+#[test]
+fn digits_of_any_width_or_script_are_numbers() {
+    let pig = Vocabulary::scores();
+    let shifted = |text: &str, from: std::ops::RangeInclusive<char>, by: u32| -> String {
+        let shift = |letter| char::from_u32(u32::from(letter) + by).filter(|_| from.contains(&letter));
+        text.chars().map(|letter| shift(letter).unwrap_or(letter)).collect()
+    };
+    for text in
+        [shifted(PIG, '0'..='9', 0xfee0), shifted(PIG, '!'..='~', 0xfee0), shifted(PIG, '0'..='9', 0x630)]
+    {
+        assert_eq!(table(&text, &pig), table(PIG, &pig));
+    }
+    let list = "0 21 0 20 ".repeat(20_000);
+    assert_eq!(sequence(&shifted(&list, '0'..='9', 0xfee0), &pig), sequence(&list, &pig));
+    let floors = Vocabulary::named_states(["階１", "階２"]);
+    assert_eq!(values(&table("階２　７０\n階１　３０", &floors)), [30.0, 70.0]);
+}
+
+#[test]
+fn a_value_may_stand_on_the_line_after_its_name() {
+    let weather = Vocabulary::named_states(["Rain", "Nice", "Snow"]);
+    for text in [
+        "$Nice\n[1] 200\n\n$Rain\n[1] 410\n\n$Snow\n[1] 390\n",
+        "- state: Rain\n  count: 410\n- state: Nice\n  count: 200\n- state: Snow\n  count: 390\n",
+    ] {
+        assert_eq!(values(&table(text, &weather)), [410.0, 200.0, 390.0]);
+    }
+    let diary = joined(0..99, "\n", |day| format!("{}\nday {day}", ["Rain", "Nice", "Snow"][day % 3]));
+    assert!(reading(&diary, &weather).is_err());
+}
