@@ -21,9 +21,12 @@ const TURNS: RangeInclusive<u64> = 1..=10_000_000_000;
 
 pub(super) fn run(args: &PigArgs, options: &Options) -> Result<()> {
     options.refuse_fractions("the course's dialogue")?;
-    if options.format.is_some_and(|format| format != Format::Text) || options.runs.is_some() {
+    let by_extension =
+        options.output.as_deref().and_then(Format::of_path).filter(|&format| format != Format::Csv);
+    if options.format.or(by_extension).is_some_and(|format| format != Format::Text) || options.runs.is_some()
+    {
         return Err(Error::invalid("the course's dialogue has one run and one format")
-            .help("leave out --format and -k, or use `longrun simulate pig`"));
+            .help("write to a .txt file and leave out --format and -k, or use `longrun simulate pig`"));
     }
     let seed =
         within("the seed of srand", options.seed.unwrap_or(Pig::COURSE_SEED.into()), 0..=u32::MAX.into())?;

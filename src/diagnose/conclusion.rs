@@ -25,7 +25,7 @@ pub(crate) fn passes(fit: &Fit, alpha: f64) -> bool {
 /// The finding for a sample that is closer to the exact table than chance allows.
 pub(crate) fn too_good(closeness: f64, alpha: f64) -> Option<Finding> {
     let message = "The table is closer to the exact probabilities than so many random samples can plausibly be. \
-        It may have been computed or copied, or come from more samples than stated.";
+        It may have been computed or copied, or come from more samples than stated: if it averages several runs, add -k.";
     (closeness < side_test_level(alpha)).then(|| Finding::new("too-good", message))
 }
 
@@ -41,6 +41,9 @@ pub(crate) fn conclude(counts: &Counts, fit: Option<Fit>, findings: Vec<Finding>
             let mut verdict = Verdict::worded(Status::Inconsistent, fit.p_value);
             if named_mistakes(&findings) == 0 {
                 verdict.summary += " None of the known mistakes fits.";
+            }
+            if findings.is_empty() && counts.size_is_claimed {
+                verdict.summary += " Make sure of -n: a smaller sample would stray further.";
             }
             verdict
         }
@@ -128,15 +131,20 @@ pub(crate) fn unless_left_out(
 
 /// Says that a judgement was made under `options`, which the user left out.
 pub(super) fn as_if_given(options: &str, mut other: Judgement) -> Judgement {
-    let doubt = format!("The default does not fit, but this fits {options}.");
     match other.verdict.status {
         Status::Consistent => {
             other.verdict = Verdict::new(
                 Status::Inconclusive,
-                format!("{doubt} Check again with the value that was asked for."),
+                format!(
+                    "The default does not fit, but this fits {options}. Check again with the value that was asked for."
+                ),
             );
         }
-        Status::Inconclusive => other.verdict.summary = format!("{doubt} {}", other.verdict.summary),
+        Status::Inconclusive => {
+            let doubt =
+                format!("The default does not fit. As far as plain checks can tell, this fits {options}.");
+            other.verdict.summary = format!("{doubt} {}", other.verdict.summary);
+        }
         _ => other
             .notes
             .push(format!("No value fits without a mistake. This was judged as {options}, which fits best.")),

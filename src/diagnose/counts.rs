@@ -36,6 +36,8 @@ pub(crate) struct Counts {
     /// The samples in all the runs.
     pub(crate) samples: Option<u64>,
     pub(crate) runs: u64,
+    /// Whether the size of the sample rests on the user's word alone.
+    pub(crate) size_is_claimed: bool,
     /// The shares were scaled to sum to 1 even if they did not, so that a mistake can still be named.
     pub(crate) total: Total,
 }
@@ -84,6 +86,14 @@ impl Counts {
         let slack = steps / 2.0 + if table.unit == Unit::Counts { 1e-9 } else { FLOAT_ERROR * whole };
         // Whole-number division cuts digits off instead of rounding them, which no rounding could hide.
         let cut_off = (whole - steps..whole - steps / 3.0).contains(&sum);
+        // In a table of a few rows, a total that is only a little short may come from either.
+        let may_be_cut_off =
+            kind == Samples::Independent && (whole - steps..whole - steps / 8.0).contains(&sum);
+        let (offset, reach) = match (cut_off, may_be_cut_off) {
+            (true, _) => (0.5, 0.5),
+            (_, true) => (0.25, 0.75),
+            _ => (0.0, 0.5),
+        };
         let sum = sum + if cut_off { steps / 2.0 } else { 0.0 };
         let total = match table.rows.iter().find(|row| !valid(row.value)) {
             Some(row) => wrong_total(
@@ -94,15 +104,17 @@ impl Counts {
         };
         let divisor = if total == Total::Right { whole } else { sum }.max(f64::MIN_POSITIVE);
         let shares = rows().map(|row| {
-            let value = row.value + if cut_off { row.resolution / 2.0 } else { 0.0 };
-            (row.outcome, Share { value: value / divisor, rounding: row.resolution / 2.0 / divisor })
+            let (middle, half_width) = (row.value + offset * row.resolution, reach * row.resolution);
+            (row.outcome, Share { value: middle / divisor, rounding: half_width / divisor })
         });
         let samples = match (table.unit, claim.samples) {
             (Unit::Counts, None) => Some(sum.round() as u64),
             (Unit::Counts, Some(_)) if matches!(total, Total::Wrong { .. }) => Some(sum.round() as u64),
             (_, n) => n.map(|n| n.saturating_mul(runs)),
         };
-        Self { shares: shares.collect(), samples: samples.filter(|&samples| samples >= runs), runs, total }
+        let (samples, size_is_claimed) =
+            (samples.filter(|&samples| samples >= runs), table.unit != Unit::Counts);
+        Self { shares: shares.collect(), samples, runs, size_is_claimed, total }
     }
 
     /// Pools lists of scores, or paths, whose starting squares are not counted.
@@ -118,7 +130,13 @@ impl Counts {
         let samples: u64 = counts.values().sum();
         let share = |count| Share { value: count as f64 / samples.max(1) as f64, rounding: 0.0 };
         let shares = counts.into_iter().map(|(outcome, count)| (outcome, share(count))).collect();
-        Self { shares, samples: (samples >= runs).then_some(samples), runs, total: Total::Right }
+        Self {
+            shares,
+            samples: (samples >= runs).then_some(samples),
+            runs,
+            size_is_claimed: false,
+            total: Total::Right,
+        }
     }
 
     /// The outcomes that occurred, in rising order.

@@ -45,11 +45,6 @@ impl Evidence {
         (std_error > 0.0).then(|| (self.estimate[outcome] - self.exact[outcome]) / std_error)
     }
 
-    /// The sum of the squared z-scores: no test, but a way to rank fits that all fail one.
-    pub(super) fn misfit(&self) -> f64 {
-        (0..self.exact.len()).filter_map(|outcome| self.z(outcome)).map(|z| z * z).sum()
-    }
-
     /// The finding of a mistake that would give the shares `mistaken`. It quotes the outcomes that are
     /// furthest off in the way that the mistake predicts.
     pub(super) fn finding(&self, id: &'static str, explanation: &str, mistaken: &[f64]) -> Finding {

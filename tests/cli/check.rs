@@ -109,6 +109,87 @@ fn a_pass_says_what_it_could_have_missed() {
 }
 
 #[test]
+fn short_paths_of_any_dice_are_not_blamed_for_them() {
+    let scratch = Scratch::new();
+    for (sides, seed) in [2, 5, 7, 12].into_iter().flat_map(|sides| [(sides, 1), (sides, 2)]) {
+        scratch.run(&format!("simulate monopoly --path -n 1000 --sides {sides} --seed {seed} -o path.csv"));
+        assert!(
+            summary(&scratch.json("check monopoly path.csv")).contains(&format!("this fits --sides {sides}"))
+        );
+    }
+}
+
+#[test]
+fn a_table_is_diagnosed_with_the_dice_that_it_suggests() {
+    let scratch = Scratch::new();
+    let game = scratch.json("simulate monopoly --sides 3 --doubles off --seed 1");
+    scratch.write("counts.txt", listed(&game, "outcomes", "count").join(" "));
+    assert_eq!(findings(&scratch.json("check monopoly counts.txt")), ["no-doubles-rule"]);
+}
+
+#[test]
+fn a_left_out_k_or_hold_is_not_held_against_a_bare_vector() {
+    let scratch = Scratch::new();
+    for (model, options, fit) in
+        [("monopoly", "-n 100 -k 5000", "-n 100 -k 5000"), ("pig", "--hold 15", "--hold 15")]
+    {
+        let simulated = scratch.json(&format!("simulate {model} {options} --seed 1"));
+        scratch.write("counts.txt", listed(&simulated, "outcomes", "count").join(" "));
+        let report = scratch.json(&format!("check {model} counts.txt"));
+        assert!(summary(&report).contains(&format!("this fits {fit}")), "{report}");
+    }
+}
+
+#[test]
+fn whole_percentages_may_be_rounded_or_cut_off() {
+    let scratch = Scratch::new();
+    for seed in 0..8 {
+        let counts = scratch.json(&format!("simulate pig -n 1e4 --seed {seed}"));
+        for half in [0, 50] {
+            let rows =
+                listed(&counts, "outcomes", "outcome").into_iter().zip(listed(&counts, "outcomes", "count"));
+            let rows = rows
+                .map(|(score, count)| format!("{score} {}%\n", (count.parse::<u32>().unwrap() + half) / 100));
+            let run = scratch.run_with_input("check pig - --hold 20 -n 1e4", &String::from_iter(rows));
+            assert_eq!(run.code, 0, "{}", run.out);
+        }
+    }
+}
+
+#[test]
+fn rs_row_numbers_are_not_squares() {
+    let scratch = Scratch::new();
+    let shares = listed(&scratch.json("simulate monopoly -n 1e4 --seed 1"), "outcomes", "estimate");
+    let rows = String::from_iter((1..).zip(shares).map(|(row, share)| format!("{row},{share}\n")));
+    scratch
+        .write("vector.csv", format!("\"\",\"x\"\n{rows}"))
+        .write("labelled.csv", format!("square,x\n{rows}"));
+    assert_eq!(scratch.run("check monopoly vector.csv -n 1e4").code, 0);
+    for size in ["-n 1e4", ""] {
+        assert_eq!(
+            findings(&scratch.json(&format!("check monopoly labelled.csv {size}")))[0],
+            "shifted-by-one"
+        );
+    }
+}
+
+#[test]
+fn a_small_board_with_small_decks_is_judged_fairly() {
+    let scratch = Scratch::new();
+    let squares = ["plain", "chest", "jail", "chance", "go-to-jail"]
+        .map(|kind| format!("{{ name = '_{kind}', kind = '{kind}' }}"));
+    let decks = "chance = ['back3', 'go', 'stay']\nchest = ['jail', 'stay']";
+    scratch
+        .write("small.toml", format!("format = 1\nsalary = 0\n{decks}\nsquares = [{}]", squares.join(",")));
+    assert_eq!(
+        scratch.run("compare monopoly --rules small.toml --deck cycled -n 10 -k 1e5 --seed 1").code,
+        0
+    );
+    scratch.run("simulate monopoly --rules small.toml --seed 1 -o counts.csv");
+    assert_eq!(scratch.run("check monopoly counts.csv --rules small.toml --sides 6 --column count").code, 0);
+}
+
+#[test]
 fn a_top_three_proves_nothing() {
     assert_eq!(Scratch::new().run("check monopoly data/class/monopoly/top_three.txt").code, 3);
 }

@@ -58,6 +58,11 @@ pub(crate) fn catalogue(game: &Monopoly, sides_were_given: bool) -> Vec<Mistake>
         |rules| rules.lap -= 1,
     ));
     catalogue.extend(wrong_dice(game.sides as usize, sides_were_given));
+    if game.sides > 2 {
+        let explanation = "The two dice never match, as when they are sampled without replacement.";
+        let mistake = Mistake::new("wrong-die", explanation, |rules| rules.dice_can_match = false);
+        catalogue.push(Mistake { typical: false, ..mistake });
+    }
     for (id, kind, action, explanation) in [
         (
             "no-go-to-jail",

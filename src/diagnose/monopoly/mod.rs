@@ -2,6 +2,7 @@
 
 mod dice;
 mod explain;
+mod left_out;
 mod mistakes;
 mod power;
 mod rulebook;
@@ -15,21 +16,13 @@ pub(crate) use theory::{Pooled, Theory};
 use std::io::BufRead;
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use self::rulebook::Rulebook;
-use self::sample::{Numbering, Visited};
+use self::sample::Visited;
 use self::trial::{Depth, Trial};
-use super::conclusion::{as_if_given, is_unexplained, unless_left_out};
 use super::memo::Memo;
-use super::{Claim, Evidence, Judge, Judgement};
-use crate::exact::monopoly::{Blueprint, Walk};
+use super::{Claim, Judge, Judgement};
 use crate::input::submission::{self, Sample, Vocabulary};
-use crate::model::limits::SIDES;
 use crate::model::{Board, Kind, Monopoly, Result, Status, Verdict};
-
-/// How many other pairs of dice are tried when `--sides` was left out.
-const OTHER_DICE: usize = 2;
 
 pub(crate) struct MonopolyJudge {
     game: Monopoly,
@@ -37,13 +30,18 @@ pub(crate) struct MonopolyJudge {
     claim: Claim,
     /// By the number of sides.
     rulebooks: Memo<u32, Rulebook>,
-    shares_by_sides: Memo<u32, Vec<f64>>,
+    /// The long-run shares, by the number of sides and whether three doubles jail.
+    shares_by_dice: Memo<(u32, bool), Vec<f64>>,
 }
 
 impl Judge for MonopolyJudge {
     fn judge_text(&self, text: &mut dyn BufRead, alpha: f64) -> Result<Judgement> {
         let reading = submission::read(text, &self.vocabulary())?;
-        Judgement::of_reading(&self.game, reading, |sample| self.judge(&[sample], self.claim.samples, alpha))
+        Judgement::of_reading(&self.game, reading, |sample| {
+            let samples = [sample];
+            let judgement = self.judge(&samples, self.claim.samples, alpha)?;
+            Ok(self.as_pooled_games(&samples, &judgement, alpha).unwrap_or(judgement))
+        })
     }
 }
 
@@ -55,7 +53,7 @@ pub(crate) fn vocabulary(board: &Board) -> Vocabulary {
 
 impl MonopolyJudge {
     pub(crate) fn new(game: Monopoly, unsettled: Unsettled, claim: Claim) -> Self {
-        Self { game, unsettled, claim, rulebooks: Memo::default(), shares_by_sides: Memo::default() }
+        Self { game, unsettled, claim, rulebooks: Memo::default(), shares_by_dice: Memo::default() }
     }
 
     pub(crate) fn vocabulary(&self) -> Vocabulary {
@@ -86,74 +84,11 @@ impl MonopolyJudge {
         judge(self.game.sides, Depth::Diagnosis)
     }
 
-    /// Where `--sides` was left out: judges with the default dice, unless the sample suggests others.
-    fn judge_any_dice(
-        &self,
-        visited: &Visited,
-        alpha: f64,
-        judge: impl Fn(u32, Depth) -> Result<Judgement>,
-    ) -> Result<Judgement> {
-        let options = |sides| format!("--sides {sides}");
-        let fits_the_moves =
-            |sides| self.rulebook(sides).plain_moves.finding(&visited.paths, alpha).is_none();
-        let by_moves = visited.likeliest_sides().filter(|_| !fits_the_moves(self.game.sides));
-        if let Some(sides) = by_moves.filter(|&sides| fits_the_moves(sides)) {
-            return Ok(as_if_given(&options(sides), judge(sides, Depth::Diagnosis)?));
-        }
-        let assumed = judge(self.game.sides, Depth::Verdict)?;
-        if assumed.verdict.status != Status::Inconsistent {
-            return Ok(assumed);
-        }
-        let misfit = |judgement: &Judgement| judgement.evidence.as_ref().map_or(0.0, Evidence::misfit);
-        let others = self.other_dice(visited).into_iter();
-        let others: Vec<_> =
-            others.filter_map(|sides| Some((sides, judge(sides, Depth::Verdict).ok()?))).collect();
-        let far_nearer =
-            others.iter().find(|(_, other)| 2.0 * misfit(other) < misfit(&assumed)).map(|&(sides, _)| sides);
-        let excused =
-            unless_left_out(assumed, others.into_iter().map(|(sides, other)| (options(sides), other)));
-        if excused.verdict.status != Status::Inconsistent {
-            return Ok(excused);
-        }
-        let assumed = judge(self.game.sides, Depth::Diagnosis)?;
-        let other = far_nearer.filter(|_| is_unexplained(&assumed.verdict));
-        let other = other.and_then(|sides| Some((options(sides), judge(sides, Depth::Diagnosis).ok()?)));
-        Ok(unless_left_out(assumed, other))
-    }
-
     fn with_sides(&self, sides: u32) -> Monopoly {
         self.game.clone().with_sides(sides).unwrap_or_else(|_| self.game.clone())
     }
 
     fn rulebook(&self, sides: u32) -> Arc<Rulebook> {
         self.rulebooks.get(sides, || Rulebook::new(&self.with_sides(sides), self.unsettled))
-    }
-
-    /// The dice that suit the sample better than the assumed ones, the likeliest first.
-    fn other_dice(&self, visited: &Visited) -> Vec<u32> {
-        let submitted = visited.shares(Numbering::Right);
-        let distance = |sides: u32| {
-            let solve = || {
-                Walk::new(&Blueprint::new(&self.with_sides(sides)), false)
-                    .long_run()
-                    .map_or(Vec::new(), |shares| shares.0)
-            };
-            let exact = self.shares_by_sides.get(sides, solve);
-            let gaps = exact
-                .iter()
-                .zip(&submitted)
-                .map(|(exact, share)| (exact.sqrt() - share.value.sqrt()).powi(2));
-            (gaps.sum::<f64>(), sides)
-        };
-        let mut nearest: Vec<(f64, u32)> =
-            SIDES.into_par_iter().map(|sides| distance(sides as u32)).collect();
-        nearest.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let by_shares = nearest.into_iter().map(|(_, sides)| sides).take(OTHER_DICE);
-        visited
-            .likeliest_sides()
-            .into_iter()
-            .chain(by_shares)
-            .take_while(|&sides| sides != self.game.sides)
-            .collect()
     }
 }

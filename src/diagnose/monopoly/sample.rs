@@ -6,7 +6,6 @@ use crate::compare::Observation;
 use crate::diagnose::Claim;
 use crate::diagnose::counts::{Counts, Samples, Share, Total, observe};
 use crate::input::submission::{Move, Sample, Sequence, Table, Unit};
-use crate::model::limits::SIDES;
 use crate::model::prose::{counted, grouped};
 use crate::model::{Board, Finding};
 
@@ -123,14 +122,13 @@ impl<'a> Visited<'a> {
         moves
     }
 
-    /// The dice that the paths suggest: their commonest move is one square more than a die has sides.
-    pub(super) fn likeliest_sides(&self) -> Option<u32> {
-        let mut steps = vec![0; self.squares];
+    /// How often the paths move forward by each number of squares.
+    pub(super) fn moves_by_length(&self) -> Vec<u64> {
+        let mut moves = vec![0; self.squares];
         for step in self.paths.iter().flat_map(|path| &path.moves) {
-            steps[step.to.wrapping_sub(step.from).rem_euclid(self.squares as i64) as usize] += step.count;
+            moves[step.to.wrapping_sub(step.from).rem_euclid(self.squares as i64) as usize] += step.count;
         }
-        let commonest = (1..self.squares).filter(|&step| steps[step] > 0).max_by_key(|&step| steps[step])?;
-        Some(commonest as u32 - 1).filter(|&sides| SIDES.contains(&sides.into()))
+        moves
     }
 
     /// What is plainly wrong under every one of these readings, once the squares are numbered rightly.

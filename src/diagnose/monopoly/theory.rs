@@ -3,7 +3,11 @@
 use crate::compare::Expectation;
 use crate::exact::monopoly::{Blueprint, ShuffleGap, Walk};
 use crate::exact::visits::Visits;
-use crate::model::{DeckRule, Distribution, Monopoly, Result, Sampling};
+use crate::model::{Board, DeckRule, Distribution, Monopoly, Result, Sampling};
+
+/// Small decks, or many card squares, move a short game's mean further than the standard ones do. Divided by
+/// the game's steps, this is the square of the bias that is allowed for, in standard deviations.
+const OTHER_BOARDS_BIAS: f64 = 0.5;
 
 /// A game's chain, solved once.
 pub(crate) struct Theory {
@@ -12,6 +16,7 @@ pub(crate) struct Theory {
     /// Present where the decks are shuffled, so that the chain is only a reference.
     gap: Option<ShuffleGap>,
     deck_rule: DeckRule,
+    is_standard_board: bool,
 }
 
 impl Theory {
@@ -23,7 +28,13 @@ impl Theory {
     pub(super) fn bent(game: &Monopoly, blueprint: &Blueprint) -> Result<Self> {
         let gap = (!game.has_exact_answer()).then(|| ShuffleGap::new(blueprint)).transpose()?;
         let walk = Walk::new(blueprint, game.fixed_orders().is_some());
-        Ok(Self { by_state: walk.solve()?.shares, walk, gap, deck_rule: game.deck_rule })
+        Ok(Self {
+            by_state: walk.solve()?.shares,
+            walk,
+            gap,
+            deck_rule: game.deck_rule,
+            is_standard_board: game.board == Board::default(),
+        })
     }
 
     pub(crate) fn long_run(&self) -> Distribution {
@@ -41,6 +52,9 @@ impl Theory {
         if let Some(gap) = &self.gap {
             covariance +=
                 gap.allowance(one_game, (self.deck_rule == DeckRule::Cycled).then_some(games.shuffles));
+            if !self.is_standard_board {
+                covariance += &one_game.covariance * (OTHER_BOARDS_BIAS / games.steps as f64);
+            }
         }
         Expectation::correlated(one_game.shares.clone(), covariance, games.steps as f64 * games.count)
     }

@@ -51,6 +51,7 @@ impl Trial<'_> {
             judgement.notes.push(note.clone());
         }
         let Some(games) = self.visited.games() else {
+            judgement.verdict.findings.splice(..0, self.plain_shift(steps, &findings)?);
             judgement.evidence =
                 Some(self.evidence(&self.rulebook.outline(&Variant::default())?.shares, Numbering::Right));
             return Ok(judgement);
@@ -98,6 +99,18 @@ impl Trial<'_> {
         let readings = self.rulebook.reading_outlines()?;
         let readings: Vec<_> = readings.iter().map(AsRef::as_ref).collect();
         Ok(self.visited.plain_findings(&self.rulebook.game().board, &readings, steps, numbering))
+    }
+
+    /// With no test to make: another numbering of the squares, if it leaves nothing impossible.
+    fn plain_shift(&self, steps: Option<u64>, findings: &[Finding]) -> Result<Option<Finding>> {
+        let has_impossible =
+            |findings: &[Finding]| findings.iter().any(|finding| finding.id.starts_with("impossible"));
+        for numbering in Numbering::ALL.into_iter().filter(|_| has_impossible(findings)) {
+            if self.visited.can_be(numbering) && !has_impossible(&self.plain_findings(steps, numbering)?) {
+                return Ok(numbering.finding(&self.rulebook.game().board));
+            }
+        }
+        Ok(None)
     }
 
     fn test(&self, games: Pooled) -> Result<Tested> {

@@ -23,6 +23,8 @@ use crate::simulate::pig::play_turns;
 /// narrowly fails the test.
 const QUICK_REPLAY: u64 = 10_000_000;
 const LONGEST_REPLAY: u64 = 1_000_000_000;
+/// The highest hold value that is tried for a vector that names no score.
+const HIGHEST_BARE_HOLD: u32 = 500;
 
 /// Which of a turn's values the user left out, so that they are only the defaults.
 #[derive(Clone, Copy, Default)]
@@ -56,19 +58,24 @@ impl PigJudge {
 
     /// Judges one table, or lists of scores, which are pooled. `turns` is the number in each.
     pub(crate) fn judge(&self, samples: &[Sample], turns: Option<u64>, alpha: f64) -> Result<Judgement> {
-        let counts = match samples {
+        let count = |pig: &Pig| match samples {
             [Sample::Table(table), ..] => {
                 let claim = Claim { samples: turns, ..self.claim.clone() };
-                Counts::of_table(&self.labelled(table), &claim, Samples::Independent)
+                Counts::of_table(&labelled(pig, table), &claim, Samples::Independent)
             }
             _ => self.count_lists(samples, turns),
         };
+        let counts = count(&self.pig);
         let assumed = self.judge_as(&self.pig, &counts, alpha)?;
-        let others = self
-            .other_turns(&counts)
-            .into_iter()
-            .filter_map(|(options, pig)| Some((options, self.judge_as(&pig, &counts, alpha).ok()?)));
-        Ok(unless_left_out(assumed, others))
+        if assumed.verdict.status != Status::Inconsistent {
+            return Ok(assumed);
+        }
+        let mut others = self.other_turns(&counts);
+        if self.left_out.hold && matches!(samples, [Sample::Table(table), ..] if !table.labelled) {
+            others.extend(self.turns_by_losses(&counts));
+        }
+        let judge = |pig: Pig| Some((self.options_for(&pig), self.judge_as(&pig, &count(&pig), alpha).ok()?));
+        Ok(unless_left_out(assumed, others.into_iter().filter(|&pig| pig != self.pig).filter_map(judge)))
     }
 
     /// Enough turns to show each known mistake nine times in ten, where any number would.
@@ -76,15 +83,6 @@ impl PigJudge {
         let needs = turns_to_show(&self.pig, &mistakes::scores(&self.pig, &[])?, 1.0, alpha)?;
         Ok(needs.into_iter().map(|(_, turns)| turns).filter(|turns| turns.is_finite()).fold(1.0, f64::max)
             as u64)
-    }
-
-    /// A bare vector with one value for each possible score is about those scores.
-    fn labelled(&self, table: &Table) -> Table {
-        let (mut table, scores) = (table.clone(), possible_scores(&self.pig));
-        if !table.labelled && table.rows.len() == scores.len() {
-            table.rows.iter_mut().zip(scores).for_each(|(row, score)| row.outcome = score as i64);
-        }
-        table
     }
 
     fn count_lists(&self, samples: &[Sample], turns: Option<u64>) -> Counts {
@@ -102,30 +100,40 @@ impl PigJudge {
     }
 
     /// The turns that the scores suggest, among those that the user has not ruled out.
-    fn other_turns(&self, counts: &Counts) -> Vec<(String, Pig)> {
-        let mut held = counts.seen().filter_map(|score| u32::try_from(score).ok()).filter(|&score| score > 0);
-        // With no turn held at all, the hold value may be far higher than assumed.
-        let lowest = held.next().unwrap_or(*Pig::HOLDS.end() as u32 / 10);
-        let highest = held.next_back().unwrap_or(lowest);
+    fn other_turns(&self, counts: &Counts) -> Vec<Pig> {
+        let held = counts.seen().filter_map(|score| u32::try_from(score).ok()).filter(|&score| score > 0);
+        // With no turn held at all, the hold value may be far higher than assumed, or the die far smaller.
+        let (lowest, highest) = (held.clone().min().unwrap_or(*Pig::HOLDS.end() as u32 / 10), held.max());
         let holds = if self.left_out.hold {
             lowest.saturating_sub(2)..=lowest
         } else {
             self.pig.hold..=self.pig.hold
         };
         let turns = holds.rev().flat_map(|hold| {
-            let span = highest.saturating_sub(hold).saturating_add(1);
+            let span = highest.map_or(2, |highest| highest.saturating_sub(hold).saturating_add(1));
             let dice = (span..span.saturating_add(3))
                 .filter(|&sides| self.left_out.sides && sides != self.pig.sides);
             std::iter::once(self.pig.sides)
                 .chain(dice)
                 .filter_map(move |sides| Pig::hold_at(hold).ok()?.with_sides(sides).ok())
         });
-        let options = |pig: &Pig| {
-            let changed = [("--hold", pig.hold, self.pig.hold), ("--sides", pig.sides, self.pig.sides)];
-            let changed = changed.iter().filter(|(_, value, assumed)| value != assumed);
-            changed.map(|(option, value, _)| format!("{option} {value}")).collect::<Vec<_>>().join(" ")
-        };
-        turns.filter(|pig| *pig != self.pig).map(|pig| (options(&pig), pig)).collect()
+        turns.collect()
+    }
+
+    /// A bare vector names no score, so these are the hold values that lose about as many turns as it does.
+    fn turns_by_losses(&self, counts: &Counts) -> impl Iterator<Item = Pig> {
+        let (lost, pig) = (counts.shares.get(&0).map_or(0.0, |share| share.value), self.pig);
+        let holds = Vec::from_iter(1..=HIGHEST_BARE_HOLD);
+        let loses_fewer =
+            |&hold: &u32| mistakes::scores(&Pig { hold, ..pig }, &[]).is_ok_and(|all| all[0] < lost);
+        let nearest = holds.partition_point(loses_fewer) as u32;
+        (nearest.saturating_sub(2).max(1)..=nearest + 3).map(move |hold| Pig { hold, ..pig })
+    }
+
+    fn options_for(&self, other: &Pig) -> String {
+        let values = [("--hold", other.hold, self.pig.hold), ("--sides", other.sides, self.pig.sides)];
+        let changed = values.iter().filter(|(_, value, assumed)| value != assumed);
+        changed.map(|(option, value, _)| format!("{option} {value}")).collect::<Vec<_>>().join(" ")
     }
 
     fn judge_as(&self, pig: &Pig, counts: &Counts, alpha: f64) -> Result<Judgement> {
@@ -189,6 +197,15 @@ impl PigJudge {
             })
         }
     }
+}
+
+/// A bare vector with one value for each possible score is about those scores.
+fn labelled(pig: &Pig, table: &Table) -> Table {
+    let (mut table, scores) = (table.clone(), possible_scores(pig));
+    if !table.labelled && table.rows.len() == scores.len() {
+        table.rows.iter_mut().zip(scores).for_each(|(row, score)| row.outcome = score as i64);
+    }
+    table
 }
 
 /// The known mistake that fits best, or failing that the best pair, and a note on its rivals.

@@ -57,6 +57,7 @@ pub(crate) struct Blueprint {
     per: Per,
     pub(crate) sides: usize,
     pub(crate) lowest_face: usize,
+    pub(crate) dice_can_match: bool,
 }
 
 /// A roll, part way through.
@@ -98,6 +99,7 @@ impl Blueprint {
             per: game.per,
             sides: game.sides as usize,
             lowest_face: 1,
+            dice_can_match: true,
         }
     }
 
@@ -147,18 +149,22 @@ impl Blueprint {
 
     /// What the weights of one roll's branches add up to.
     pub(crate) fn total_weight(&self) -> u64 {
-        (self.sides * self.sides * self.deck_sizes().iter().product::<usize>()) as u64
+        (self.sides * (self.sides - usize::from(!self.dice_can_match))) as u64 * self.pairs_of_cards()
+    }
+
+    fn pairs_of_cards(&self) -> u64 {
+        self.deck_sizes().iter().product::<usize>() as u64
     }
 
     /// Lists the ways that a roll from `state` can go. `tops` has the card on top of each deck, where it
     /// is known; otherwise each card is as likely as any other.
     pub(crate) fn branches(&self, state: usize, tops: [Option<usize>; 2], emit: &mut impl FnMut(Branch)) {
-        let for_each_way = self.total_weight() / (self.sides * self.sides) as u64;
+        let for_each_way = self.pairs_of_cards();
         for sum in 2..=2 * self.sides {
             let (ways, doubles) =
                 ((sum - 1).min(2 * self.sides + 1 - sum) as u64, u64::from(sum.is_multiple_of(2)));
             for (double, ways) in [(true, doubles), (false, ways - doubles)] {
-                if ways > 0 {
+                if ways > 0 && (self.dice_can_match || !double) {
                     let squares = sum + 2 * self.lowest_face - 2;
                     self.throw(self.place(state), squares, double, ways * for_each_way, tops, emit);
                 }

@@ -147,7 +147,7 @@ impl Finds {
             None => unrivalled(&rivals)?,
         };
         let chosen = rivals[place];
-        if vocabulary.kind == Kind::Squares && is_excerpt(chosen) {
+        if vocabulary.kind == Kind::Squares && is_excerpt(chosen, vocabulary) {
             let description = format!("only a few squares, {}", chosen.lines);
             return Ok(Submission { sample: Sample::TooFew, description });
         }
@@ -236,8 +236,9 @@ fn choices(rivals: &[&Candidate], places: impl Iterator<Item = usize>) -> String
 }
 
 /// Whether a board's table is a top three or a `head()`, and not the whole.
-fn is_excerpt(candidate: &Candidate) -> bool {
-    candidate.as_table().is_some_and(|table| table.rows.len() <= FEW || candidate.strength < Strength::Strong)
+fn is_excerpt(candidate: &Candidate, board: &Vocabulary) -> bool {
+    let few = FEW.min(board.size().saturating_sub(2));
+    candidate.as_table().is_some_and(|table| table.rows.len() <= few || candidate.strength < Strength::Strong)
 }
 
 /// Whether `other` has rows that `chosen` lacks and lies among or beside its own.

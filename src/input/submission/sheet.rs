@@ -62,7 +62,13 @@ impl Sheet {
             None if grid.is_counter(column) && have_own_names => return None,
             None => {}
         }
-        Some(Self::cut(grid, rows, Some(labels), Some(column)))
+        // R numbers the rows of a vector from 1, in a column that has no heading beside one that has.
+        let are_row_numbers = vocabulary.kind == Kind::Squares
+            && (1..).zip(&labels).all(|(number, &label)| label == number)
+            && (labels.len()..=labels.len() + 1).contains(&vocabulary.size())
+            && grid.headings[column].is_empty()
+            && grid.headings[column + 1..].iter().any(|heading| !heading.is_empty());
+        Some(Self::cut(grid, rows, (!are_row_numbers).then_some(labels), Some(column)))
     }
 
     /// One row for each outcome in turn. Any names that are known must bear that out.

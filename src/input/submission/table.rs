@@ -16,7 +16,11 @@ impl Table {
         let resolution = |value: &Numeral| {
             let by_digits = i32::from(value.decimals) + i32::from(digits) - i32::from(value.digits);
             let places = if value.value == 0.0 { decimals.into() } else { by_digits.min(decimals.into()) };
-            let exact = if unit == Unit::Counts { places >= 0 } else { decimals == 0 };
+            let exact = match unit {
+                Unit::Counts => places >= 0,
+                Unit::Shares => decimals == 0,
+                Unit::Percentages => false,
+            };
             if exact { 0.0 } else { 10f64.powi(-places) }
         };
         let row = |(&outcome, value): (&i64, &Numeral)| Row {
