@@ -23,8 +23,12 @@ fn each_status_has_its_exit_code() {
 
 #[test]
 fn the_courses_seed_is_recognised() {
-    let report = Scratch::new().json("check pig data/class/pig/alpha.txt -n 1e6");
-    assert!(summary(&report).contains("srand(333)"), "{report}");
+    let scratch = Scratch::new();
+    scratch.run("assignment pig --hold 5 -n 1");
+    for work in ["data/class/pig/alpha.txt -n 1e6", "output.txt --hold 5 -n 1"] {
+        let report = scratch.json(&format!("check pig {work}"));
+        assert!(summary(&report).contains("srand(333)"), "{report}");
+    }
 }
 
 #[test]

@@ -59,6 +59,8 @@ impl Candidate {
         let strength = match vocabulary.kind {
             Kind::Scores if table.row(0).is_some() && (rows >= 2 || complete) => Strength::Strong,
             Kind::Scores if table.row(0).is_some() || rows >= 3 => Strength::Weak,
+            // A turn or two, none of them lost.
+            Kind::Scores if complete && table.rows[0].resolution > 0.0 => Strength::Weak,
             Kind::Scores => Strength::Scrap,
             _ if rows == 1 && vocabulary.size() > 1 => {
                 if complete {
