@@ -24,7 +24,7 @@ pub(crate) struct Student {
     /// The student's own folder, if there is one.
     pub(super) folder: Option<PathBuf>,
     pub(super) files: Vec<File>,
-    /// The file that the user named, which is the one to run.
+    /// The file to run or read whatever its kind, as when the user named it.
     pub(super) named: Option<PathBuf>,
     /// Why the files could not all be listed.
     pub(super) trouble: Option<String>,
@@ -51,8 +51,9 @@ impl Class {
                 students.push(Student::of_folder(&path));
             } else if path.is_file() && CanvasName::parse(&name).is_none() {
                 let file = File::new(path, &name);
+                let named = (file.role == Role::Extra).then(|| file.path.clone());
                 match is_work(&file) {
-                    true => students.push(Student { name, files: vec![file], ..Student::default() }),
+                    true => students.push(Student { name, files: vec![file], named, ..Student::default() }),
                     false => ignored.push(file),
                 }
             }

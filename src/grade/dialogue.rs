@@ -19,14 +19,18 @@ pub(super) fn departures(screen: &str, file: Option<&str>) -> Vec<&'static str> 
     [
         (!prompted, "The two prompts are not worded as in the assignment."),
         (
-            prompted && !screen.starts_with(&format!("{prompts}\n")),
-            "Each prompt should end in a space, with one newline after the second answer.",
+            prompted && !screen.starts_with(&prompts),
+            "The prompts should come first, each ending in one space and no newline.",
+        ),
+        (
+            after_prompts(screen).is_some_and(|rest| !rest.starts_with(['\n', '\r'])),
+            "A newline should be printed after the second prompt is answered.",
         ),
         (file.is_none(), "output.txt was not written."),
         (shown.is_empty() && !table.is_empty(), "The table is not printed on the screen."),
         (!shown.is_empty() && shown != table, "The table on the screen differs from the one in output.txt."),
         (
-            !file.unwrap_or(screen).lines().any(|line| line == HEADER),
+            !file.unwrap_or(screen).lines().any(|line| after_prompts(line).unwrap_or(line) == HEADER),
             "The header is not \"Score\", a tab and \"Estimated Probability\".",
         ),
         (
@@ -39,6 +43,10 @@ pub(super) fn departures(screen: &str, file: Option<&str>) -> Vec<&'static str> 
     .into_iter()
     .filter_map(|(departs, how)| departs.then_some(how))
     .collect()
+}
+
+fn after_prompts(text: &str) -> Option<&str> {
+    text.split_once(PROMPTS[1].trim_end()).map(|(_, rest)| rest.trim_start_matches(' '))
 }
 
 fn table_in(text: &str) -> Vec<&str> {
@@ -59,6 +67,13 @@ mod tests {
         assert_eq!(
             departures(&format!("{}\n", PROMPTS.concat()), Some(&table)),
             ["The table is not printed on the screen."]
+        );
+        assert_eq!(
+            departures(&(PROMPTS.concat() + &table), None),
+            [
+                "A newline should be printed after the second prompt is answered.",
+                "output.txt was not written."
+            ]
         );
         assert_eq!(departures("Hold? Turns? \n20 0.4\n1 0.0\n0 0.6\n", None).len(), 6);
     }

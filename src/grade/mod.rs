@@ -62,7 +62,7 @@ impl Grader {
         alpha: f64,
         progress: impl FnOnce(u64) -> F,
     ) -> Result<GradedClass> {
-        let class = Class::find(folder, |file| self.is_work(file))?;
+        let class = Class::find(folder, |file| self.is_work(file, alpha))?;
         if class.students.is_empty() {
             let remedy = match self.method {
                 Method::Run(_) => {
@@ -100,10 +100,15 @@ impl Grader {
     }
 
     /// Whether a file that stands alone in the class's folder is a submission.
-    fn is_work(&self, file: &File) -> bool {
+    fn is_work(&self, file: &File, alpha: f64) -> bool {
         let is_requested = self.entry.as_ref().is_some_and(|pattern| entry::matches(file, pattern));
         match (file.role, &self.method) {
             (Role::Program(_) | Role::Archive, _) | (Role::Text, Method::Read(_)) => true,
+            // Markdown is as often a README as it is output.
+            (_, Method::Read(judge)) if file.has_extension("md") && !is_requested => {
+                judge_file(judge.as_ref(), &file.path, alpha)
+                    .is_ok_and(|judgement| judgement.verdict.status != Status::Unreadable)
+            }
             (_, Method::Read(_) | Method::Run(Plan { command: Some(_), .. })) => is_requested,
             (_, Method::Run(_)) => false,
         }

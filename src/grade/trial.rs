@@ -16,6 +16,9 @@ use crate::input::submission::{self, Sample, Trace};
 use crate::model::prose::{counted, quoted};
 use crate::model::{Finding, Status, Verdict};
 
+/// The most columns among which a ledger is looked for.
+const MOST_COLUMNS: usize = 12;
+
 pub(crate) struct Trial {
     /// Such as "hold 20".
     pub(crate) name: String,
@@ -95,8 +98,43 @@ pub(super) fn judge_ledger(judge: &dyn Judge, game: &Game, alpha: f64) -> Result
     if judgement.verdict.status != Status::Unreadable {
         return Ok(judgement);
     }
-    let summary = "simulate_monopoly2 did not return the positions and each roll's change in money.";
+    let text = std::fs::read_to_string(&game.path).unwrap_or_default();
+    let columns = text.lines().next().map_or(0, |headings| headings.split('\t').count());
+    let summary = match columns {
+        3..=MOST_COLUMNS => match judge_two_columns(judge, &text, columns, alpha)? {
+            Some(judgement) => return Ok(judgement),
+            None => format!(
+                "simulate_monopoly2 returned {columns} columns, and no two of them pass as the positions and each \
+                 roll's change in money."
+            ),
+        },
+        _ => "simulate_monopoly2 did not return the positions and each roll's change in money.".into(),
+    };
     Err(Setback::new(Status::Unreadable, summary).showing(first_lines(&opening(&game.path))))
+}
+
+/// Among more columns than were asked for, finds two that are a right ledger. Any that are wrong may mean
+/// something else, such as the rent alone, so they prove nothing.
+fn judge_two_columns(
+    judge: &dyn Judge,
+    text: &str,
+    columns: usize,
+    alpha: f64,
+) -> Result<Option<Judgement>, Setback> {
+    let mut unsure = None;
+    for pair in (1..columns).flat_map(|second| (0..second).map(move |first| [first, second])) {
+        let cut = |line: &str| pair.map(|column| line.split('\t').nth(column).unwrap_or_default()).join("\t");
+        let lines: Vec<String> = text.lines().map(cut).collect();
+        let mut judgement = judge.judge_text(&mut lines.join("\n").as_bytes(), alpha)?;
+        let [first, second] = pair.map(|column| column + 1);
+        judgement.notes.push(format!("Of the {columns} columns returned, {first} and {second} were judged."));
+        match judgement.verdict.status {
+            Status::Consistent => return Ok(Some(judgement)),
+            Status::Inconclusive => unsure = unsure.or(Some(judgement)),
+            _ => {}
+        }
+    }
+    Ok(unsure)
 }
 
 /// Pools the games of one function. A game that repeats another's opening adds nothing, so only the longest counts.

@@ -131,3 +131,11 @@ fn mistakes_are_refused_with_a_remedy() {
     scratch.refuses("compare chain data/chains/oz.csv --mixing", "go with `solve`");
     scratch.refuses("export chain data/chains/oz.csv -o oz.xlsx", ".mtx");
 }
+
+#[test]
+fn a_share_that_the_rules_fix_has_no_z() {
+    let scratch = Scratch::new();
+    scratch.write("cycle.txt", "0 1 0\n0 0 1\n1 0 0\n");
+    let report = scratch.json("compare chain cycle.txt -n 1000 --seed 1");
+    assert_eq!(column(&report, "outcomes", "z"), [Value::Null, Value::Null, Value::Null]);
+}

@@ -132,3 +132,12 @@ fn the_graders_own_mistakes_are_refused() {
     scratch.refuses("grade pig data/class/pig --timeout 5", "--execute");
     scratch.refuses("grade pig data/class/pig --execute --command 'run {turns}'", "no place {turns}");
 }
+
+#[test]
+fn markdown_is_graded_if_it_holds_a_sample() {
+    let scratch = Scratch::new();
+    scratch
+        .write("class/ann.md", scratch.read("data/class/pig/alpha.txt"))
+        .write("class/README.md", "# Homework 1\n\nDue on 12 May.\n");
+    assert_eq!(rows(&scratch, "grade pig class --hold 20 -n 1e6"), ["ann.md consistent"]);
+}

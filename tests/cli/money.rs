@@ -106,3 +106,36 @@ fn the_assignment_answers_six_questions_and_ends_with_its_sources() {
     assert_eq!(run.out.matches("<svg").count(), 6);
     assert!(run.out.contains("Green is the most effective") && !run.out.contains("NaN"));
 }
+
+#[test]
+fn right_standings_in_another_form_pass_or_are_unreadable_with_the_cause() {
+    const COLORS: [&str; 8] = ["Purple", "Light Blue", "Pink", "Orange", "Red", "Yellow", "Green", "Blue"];
+    const WINS: [u32; 8] = [172, 346, 339, 461, 400, 397, 337, 332];
+    let scratch = Scratch::new();
+    let check = |heading: &str, cells: &dyn Fn(&str, u32) -> String, status: &str, words: &str| {
+        let rows = COLORS.iter().zip(WINS).map(|(color, wins)| format!("{color} {}\n", cells(color, wins)));
+        scratch.write("table.txt", format!("{heading}\n{}", rows.collect::<String>()));
+        let report = scratch.json("check duels table.txt -n 25 -k 100");
+        assert!(report["verdict"]["status"] == status && report.to_string().contains(words), "{report}");
+    };
+    check("color wins", &|color, wins| format!("{color} {wins}"), "consistent", "wins of 8");
+    check("wins rank", &|_, wins| format!("{wins} {}", 9 - wins / 60), "consistent", "wins of 8");
+    check("", &|_, wins| ((wins + 3) / 7).to_string(), "consistent", "as percentages");
+    check("", &|_, wins| (100 - wins / 7).to_string(), "inconsistent", "as percentages");
+    check("", &|_, wins| format!("{:.4}", f64::from(wins) / 2784.0), "unreadable", "shares of all the wins");
+    check(
+        &COLORS.join(" "),
+        &|_, wins| format!("{} ", wins / 8).repeat(8),
+        "unreadable",
+        "against each other",
+    );
+}
+
+#[test]
+fn the_users_own_rents_are_not_credited_to_the_course() {
+    let scratch = Scratch::new();
+    scratch.write("own.csv", "Color,Index,Rent,Cost\nTeal,6,500,900\nPlum,39,400,250\n");
+    let page = scratch.run("assignment monopoly --properties own.csv --seed 1 --format markdown").out;
+    assert!(page.contains("The questions: homework") && page.contains("The one pair plays"), "{page}");
+    assert!(page.contains("Project Euler") && page.contains("How the cards are drawn matters"), "{page}");
+}

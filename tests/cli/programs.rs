@@ -282,3 +282,18 @@ fn r_functions_that_set_a_seed_or_rely_on_a_main_script_pass() {
     let report = scratch.json("check monopoly split --execute --sides 3 -n 2000 -k 1 --seed 1");
     assert_eq!(report["verdict"]["status"], "consistent");
 }
+
+#[test]
+#[ignore = "needs R"]
+fn a_further_column_of_money_does_not_hide_the_ledger() {
+    let scratch = Scratch::new();
+    let right =
+        scratch.read("data/class/monopoly-programs/alpha.R").replace("simulate_monopoly2", "with_money");
+    let wider = "simulate_monopoly2 <- function(n, d, property, rent) {
+        game <- with_money(n, d, property, rent)
+        list(position = game[[1]], rent_paid = 2000 * (game[[1]] == 39), money = game[[2]])
+    }";
+    scratch.write("wider.R", format!("{right}\n{wider}\n"));
+    let report = scratch.json("check monopoly wider.R --execute --sides 6 -k 1 --seed 1");
+    assert_eq!(column(&report, "runs", "status"), ["consistent", "consistent"]);
+}

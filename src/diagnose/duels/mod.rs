@@ -1,5 +1,6 @@
 //! Judges the standings of the duels.
 
+mod scale;
 mod standings;
 #[cfg(test)]
 mod tests;
@@ -86,7 +87,30 @@ impl DuelsJudge {
         format!("Duels{} in {}", rolls.unwrap_or_default(), self.games[0])
     }
 
+    /// A lone column of numbers that fails as it was read may be on another scale.
     fn judge(&self, rows: &[Standing], alpha: f64) -> Result<Judgement> {
+        let as_read = self.judge_as_read(rows, alpha)?;
+        if as_read.verdict.status != Status::Inconsistent {
+            return Ok(as_read);
+        }
+        let duels = as_read.samples.unwrap_or(0);
+        let percentages = scale::as_percentages(rows);
+        let are_percentages =
+            percentages.is_some() && scale::is_nearer_percent(rows, &self.properties, duels);
+        if scale::are_shares_of_all_wins(percentages.as_deref().filter(|_| are_percentages).unwrap_or(rows)) {
+            let summary = "The numbers add up to 100%, so they seem to be shares of all the wins, which do not say \
+                how often a colour won. Print each colour's wins, or its wins over the duels that it played.";
+            return Ok(Judgement::new(self.model(), Verdict::new(Status::Unreadable, summary)));
+        }
+        let Some(percentages) = percentages else { return Ok(as_read) };
+        let mut reread = self.judge_as_read(&percentages, alpha)?;
+        reread
+            .notes
+            .push("The numbers do not fit as counts of wins, so they were taken as percentages.".into());
+        Ok(if are_percentages || reread.verdict.is_consistent() { reread } else { as_read })
+    }
+
+    fn judge_as_read(&self, rows: &[Standing], alpha: f64) -> Result<Judgement> {
         let unsure = |summary| Ok(Judgement::new(self.model(), Verdict::new(Status::Inconclusive, summary)));
         let duels = self.claim.runs.or(duels_shown(rows, &self.properties));
         let (Some(rolls), Some(duels)) = (self.claim.samples, duels) else {

@@ -33,11 +33,17 @@ const READ: [Role; 4] = [Role::Wins, Role::Losses, Role::Ties, Role::Rate];
 pub(super) fn read(text: impl BufRead, colors: &[&str]) -> io::Result<Reading<Vec<Standing>>> {
     let vocabulary = Vocabulary::board(colors.iter().map(|color| [color]), None);
     let mut records = Records::new(text, &vocabulary);
-    let (mut above, mut found) = (String::new(), None::<(Reading<Vec<Standing>>, Lines)>);
+    let (mut above, mut found) = (Record::default(), None::<(Reading<Vec<Standing>>, Lines)>);
+    let mut matrix = None;
     while let view @ [first, ..] = records.view()? {
-        let (used, standings) = match (across(view, &vocabulary), Grid::find(view, &above, &vocabulary)) {
+        let (used, standings) = match (across(view, &vocabulary), Grid::find(view, &above.text, &vocabulary))
+        {
             (Some((used, standings)), _) => (used, Some((standings, Lines::of(&view[..used])))),
-            (None, Some(grid)) => (grid.rows.len(), standings(&grid, &above, &vocabulary)),
+            (None, Some(grid)) if is_matrix(&grid, &above, matrix.is_some(), &vocabulary) => {
+                matrix.get_or_insert(Lines::of(grid.rows));
+                (grid.rows.len(), None)
+            }
+            (None, Some(grid)) => (grid.rows.len(), standings(&grid, &above.text, &vocabulary)),
             (None, None) => (1, None),
         };
         if let Some((reading, lines)) = standings {
@@ -47,10 +53,29 @@ pub(super) fn read(text: impl BufRead, colors: &[&str]) -> io::Result<Reading<Ve
             }
             found = Some((reading, lines));
         }
-        above.clone_from(&first.text);
+        above.clone_from(first);
         records.skip(used);
     }
-    Ok(found.map_or_else(|| Err(Unreadable::new("no standings were found", REMEDY)), |(reading, _)| reading))
+    let cause = matrix.map_or("no standings were found".into(), |lines| {
+        format!("the table on {lines} sets each colour against each other, and does not say whether the rows or the columns won")
+    });
+    Ok(found.map_or_else(|| Err(Unreadable::new(cause, REMEDY)), |(reading, _)| reading))
+}
+
+/// Whether the columns are opponents. The last part of a wrapped matrix may have only one.
+fn is_matrix(grid: &Grid, above: &Record, follows_matrix: bool, colors: &Vocabulary) -> bool {
+    let is_headed = above.numbers.is_empty()
+        && above.names.len() >= grid.width()
+        && (above.names.len() > 1 || follows_matrix);
+    let is_square = grid.width() > 5 && (colors.size() - 1..=colors.size() + 1).contains(&grid.width());
+    (is_headed || is_square)
+        && 2 * grid.rows.iter().filter(|row| has_one_color(row)).count() > colors.size()
+        && [above, &grid.core_rows()[0]].iter().all(|line| titled_roles(&line.text).is_empty())
+}
+
+/// R may print the colour twice: as the row's name, and in a column.
+fn has_one_color(row: &Record) -> bool {
+    row.names.first().is_some_and(|first| row.names.iter().all(|name| name == first))
 }
 
 /// Standings with the colours across the top, and the number of their lines. A row with no title holds wins or rates.
@@ -69,12 +94,10 @@ fn across(view: &[Record], colors: &Vocabulary) -> Option<(usize, Reading<Vec<St
 
 /// Nothing unless the grid has a row for most of the colours.
 fn standings(grid: &Grid, above: &str, colors: &Vocabulary) -> Option<(Reading<Vec<Standing>>, Lines)> {
-    let span = grid.widened(|row| row.names.len() == 1);
+    let span = grid.widened(has_one_color);
     let rows = &grid.rows[span.clone()];
-    let names: Vec<Name> = rows
-        .iter()
-        .map(|row| row_name(row, colors).filter(|_| row.names.len() == 1))
-        .collect::<Option<_>>()?;
+    let names: Vec<Name> =
+        rows.iter().map(|row| row_name(row, colors).filter(|_| has_one_color(row))).collect::<Option<_>>()?;
     if 2 * names.len() <= colors.size() {
         return None;
     }
@@ -139,10 +162,19 @@ fn roles(grid: &Grid, heading: &str) -> Vec<Role> {
         titled.push(Role::Rate);
     }
     let mut roles = vec![Role::Other; grid.width()];
-    if titled.len() == columns.len() {
-        columns.into_iter().zip(titled).for_each(|(column, role)| roles[column] = role);
+    if titled.len() != columns.len() {
+        return aligned_roles(grid, &titled).unwrap_or(roles);
     }
+    columns.into_iter().zip(titled).for_each(|(column, role)| roles[column] = role);
     roles
+}
+
+/// Where some titles are unknown, the role of the one above each column, if that places all that are known.
+fn aligned_roles(grid: &Grid, titled: &[Role]) -> Option<Vec<Role>> {
+    let role = |title: &String| titled_roles(title).first().copied().unwrap_or(Role::Other);
+    let roles: Vec<Role> = grid.headings.iter().map(role).collect();
+    let is_read = |role: &&Role| READ.contains(role);
+    roles.iter().filter(is_read).eq(titled.iter().filter(is_read)).then_some(roles)
 }
 
 /// The roles that a line names, in order. "Win" and a following "rate" are one title.

@@ -1,6 +1,7 @@
 //! Where a chain is: in the long run, or after some steps.
 
 use super::{add_class_facts, add_class_table, add_method, exact_heading, target};
+use crate::compare::Comparison;
 use crate::exact::chain::{Classes, LongRun, Method};
 use crate::model::prose::counted;
 use crate::model::{Chain, Distribution, Fraction, Number, Sampling, largest};
@@ -97,6 +98,7 @@ pub(crate) fn add_compared(
     fractions: Option<&Distribution<Fraction>>,
 ) {
     let Compared { comparison, run_sd, is_opening, steps, classes, method } = compared;
+    let comparison = &without_rounding_noise(comparison);
     let (outcomes, heading) = (states(chain), if *is_opening { "Expected" } else { exact_heading(*method) });
     add_class_facts(report, classes);
     add_method(report, *method);
@@ -130,6 +132,18 @@ pub(crate) fn add_compared(
     if comparison.std_errors.iter().any(|error| error.is_nan()) {
         report.note("The chain is too large for a standard error of each state. The verdict rests on groups of states.");
     }
+}
+
+/// Where the rules fix a share, as in a cycle, its variance is 0 but for rounding, and it has no z.
+fn without_rounding_noise(comparison: &Comparison) -> Comparison {
+    const NOISE: f64 = 1e-12;
+    let (mut cleaned, samples) = (comparison.clone(), comparison.tally.total() as f64);
+    for (error, share) in cleaned.std_errors.iter_mut().zip(&comparison.exact.0) {
+        if error.powi(2) * samples < NOISE * share {
+            *error = 0.0;
+        }
+    }
+    cleaned
 }
 
 fn add_design(report: &mut Report, design: Design, sampling: &Sampling) {

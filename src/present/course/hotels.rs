@@ -139,10 +139,13 @@ fn rivals(colors: &[Color], ranges: &[Range], leader: usize) -> String {
 
 pub(super) fn duels(report: &mut Report, course: &Course) {
     let shift = course.seasons.iter().map(|season| season.reading_shift).fold(0.0, f64::max);
+    let pairs = match course.properties.pairs.len() {
+        1 => "The one pair".into(),
+        pairs => format!("Each of the {pairs} pairs"),
+    };
     report.paragraph(format!(
-        "Each of the {} pairs plays {DUELS} duels, and a tie is neither a win nor a loss. Another reading of the \
+        "{pairs} plays {DUELS} duels, and a tie is neither a win nor a loss. Another reading of the \
          rules moves a win rate by at most {:.2} percentage points, which the ranges cover.",
-        course.properties.pairs.len(),
         100.0 * shift
     ));
     for season in &course.seasons {

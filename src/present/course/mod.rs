@@ -5,19 +5,13 @@ mod squares;
 
 use super::money::misplaced;
 use super::monopoly::rule;
-use crate::model::Board;
+use crate::model::{Board, Properties};
 use crate::report::{Column, Fact, Report, Style, Table};
 use crate::study::course::{Course, Range};
 
 const HOW_TO_READ: &str = "Each simulated answer stands beside its reference value, and the range that holds a \
     correct student's answer 99 times in 100. Decks that are shuffled for each game have no exact answer, so \
     the reference is the exact answer for independent draws; the ranges allow for the difference.";
-
-const SOURCES: [&str; 3] = [
-    "The questions, rents and costs: homework 3 of STA 141A, University of California, Davis, spring 2018.",
-    "The board and its cards: Project Euler, problem 84.",
-    "The spread of a share along one path: Kemeny and Snell, Finite Markov Chains.",
-];
 
 pub(crate) fn report(course: &Course) -> Report {
     let Course { game, sampling, .. } = course;
@@ -42,8 +36,20 @@ pub(crate) fn report(course: &Course) -> Report {
     hotels::colors(report.heading("5. The most and the least effective colour"), course);
     hotels::duels(report.heading("6. Duels"), course);
     report.verdict_first = true;
-    report.heading("Sources").bullets(SOURCES).verdict(course.verdict.clone());
+    report.heading("Sources").bullets(sources(course)).verdict(course.verdict.clone());
     report
+}
+
+/// The user's own board and rents are credited to nobody else.
+fn sources(course: &Course) -> Vec<String> {
+    let has_usual_rents = course.properties.colors == Properties::default().colors;
+    let borrowed = if has_usual_rents { "questions, rents and costs" } else { "questions" };
+    let homework =
+        format!("The {borrowed}: homework 3 of STA 141A, University of California, Davis, spring 2018.");
+    let board = (course.game.board == Board::default())
+        .then_some("The board and its cards: Project Euler, problem 84.");
+    let spread = "The spread of a share along one path: Kemeny and Snell, Finite Markov Chains.";
+    [Some(homework.as_str()), board, Some(spread)].into_iter().flatten().map(String::from).collect()
 }
 
 /// Adds ranges to a table: as one column of text for people, and as two of numbers for programs.

@@ -142,11 +142,15 @@ pub(super) fn jail_error(report: &mut Report, course: &Course) {
         )
         .column(Column::new("basis", "From", errors.iter().map(|error| basis(error.rule))));
     let ranges: Vec<_> = errors.iter().map(|error| error.range).collect();
+    let decks_matter = ranges
+        .iter()
+        .any(|range| errors.iter().any(|error| !(range.low..=range.high).contains(&error.reference)));
+    let cards = if decks_matter { " How the cards are drawn matters here." } else { "" };
     report
         .paragraph(format!(
             "Over {} games of {} rolls, the jail estimate has a standard deviation of {own:.5}, which is the standard \
              error of one game. The binomial formula gives {:.5}, but takes the rolls to be independent, which they \
-             are not. How the cards are drawn matters here.",
+             are not.{cards}",
             grouped(GAMES),
             grouped(LONG_ROLLS),
             (share * (1.0 - share) / LONG_ROLLS as f64).sqrt()

@@ -59,11 +59,12 @@ impl Graded {
     }
 
     /// The worst run. Among failures that is the one which names a mistake most surely, and among passes the first.
+    /// The main function's runs come before the extra one, which is too short to tell mistakes apart as well.
     pub(super) fn deciding_part(&self) -> Option<&Part> {
         let weight = |part: &Part| {
             let Verdict { status, findings, p_value, .. } = &part.judgement.verdict;
             let sureness = if findings.is_empty() { 0.0 } else { -p_value.unwrap_or(0.0).max(1e-30).log10() };
-            (severity(*status), !findings.is_empty(), !part.is_extra, sureness as u32)
+            (severity(*status), !part.is_extra, !findings.is_empty(), sureness as u32)
         };
         self.parts.iter().rev().max_by_key(|part| weight(part))
     }
