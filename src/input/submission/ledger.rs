@@ -21,6 +21,8 @@ use crate::model::prose::{counted, grouped, quoted};
 
 /// Squares that come before their changes have to be kept, so there is a limit to them.
 const LONGEST_VECTOR: usize = 10_000_000;
+/// The money beside a starting square that has none.
+const UNPRINTED: f64 = f64::NAN;
 const REMEDY: &str = "print one line for each roll: the square, then the change in money";
 
 pub(super) fn read(text: impl BufRead, board: &Vocabulary) -> io::Result<Reading<Ledger>> {
@@ -124,7 +126,7 @@ impl Columns {
             && above.numbers.len() <= self.money
             && self.square(above, board) == Some(0)
         {
-            book.push(0, 0.0);
+            book.push(0, UNPRINTED);
             lines = Some(Lines(above.first_line, 0));
         }
         records.skip(self.shape.skip);
@@ -239,8 +241,8 @@ fn pair(earlier: &(Vec<f64>, Lines), later: (&[f64], Lines), board: &Vocabulary)
         _ => return None,
     };
     let unpaid = squares.len().checked_sub(money.len()).filter(|&missing| missing <= 1)?;
-    let mut book = Book::new(unpaid == 0 && is_balance(money.iter().copied()), board);
-    for (&square, &amount) in squares.iter().zip([0.0][..unpaid].iter().chain(money)) {
+    let mut book = Book::new(is_balance(money.iter().copied()), board);
+    for (&square, &amount) in squares.iter().zip([UNPRINTED][..unpaid].iter().chain(money)) {
         book.push(square as i64, amount);
     }
     Some((book, Lines(earlier.1.0, later.1.1)))
@@ -270,6 +272,10 @@ impl Book {
             && self.payments.len() <= self.most_payments
         {
             self.rolls += 1;
+            // Without the opening balance, the first roll's change is unknown.
+            if self.running && self.rolls == 1 && balance.is_nan() {
+                return;
+            }
             let change = if self.running { amount - balance } else { amount };
             let first = Payment { from, to, change, count: 0, first_roll: self.rolls };
             self.payments.entry((from, to, change.to_bits())).or_insert(first).count += 1;

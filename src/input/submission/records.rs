@@ -175,6 +175,7 @@ impl<'a, R: BufRead> Reader<'a, R> {
                 return self.unfinished;
             }
             Token::LineEnd => return self.end_line(),
+            Token::Glued => return true,
             Token::Index(index) => {
                 if record.has_words() {
                     record.clear();

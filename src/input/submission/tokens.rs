@@ -11,6 +11,8 @@ use super::vocabulary::{Kind, Name, Vocabulary};
 
 const LONGEST_ATOM: usize = 100;
 const LOOKAHEAD: usize = 1024;
+/// What Pig's score of 0 is called.
+const ZEROS: [&str; 6] = ["bust", "busts", "busted", "busting", "zero", "nothing"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Token {
@@ -32,6 +34,8 @@ pub(super) enum Token {
     /// A `%` that stands alone.
     Percent,
     Ellipsis,
+    /// A word right after a number, where a line end is missing: `0.0167Press any key`.
+    Glued,
     LineEnd,
 }
 
@@ -49,6 +53,8 @@ pub(super) struct Tokens<'a, R> {
     /// The byte before `at`.
     previous: u8,
     atoms_on_line: usize,
+    /// The line, or this item of a list, has had a number.
+    after_number: bool,
     semicolons: bool,
     /// The last line began like `[0]`, so the numbers in these brackets are labels and not R's.
     bracketed_labels: bool,
@@ -69,6 +75,7 @@ impl<'a, R: BufRead> Tokens<'a, R> {
             next_gap: " ",
             previous: b'\n',
             atoms_on_line: 0,
+            after_number: false,
             semicolons: false,
             bracketed_labels: false,
             in_list: false,
@@ -97,6 +104,7 @@ impl<'a, R: BufRead> Tokens<'a, R> {
                 }
                 b'\n' => {
                     (self.atoms_on_line, self.semicolons, self.next_gap) = (0, false, " ");
+                    self.after_number = false;
                     (1, Some(Token::LineEnd))
                 }
                 _ => self.mark(byte),
@@ -105,6 +113,7 @@ impl<'a, R: BufRead> Tokens<'a, R> {
                 self.atom = self.at..self.at + length;
                 self.gap = std::mem::replace(&mut self.next_gap, " ");
                 self.atoms_on_line += 1;
+                self.after_number |= matches!(token, Some(Token::Number(_)));
             }
             self.at += length;
             self.previous = self.buffer[self.at - 1];
@@ -158,6 +167,7 @@ impl<'a, R: BufRead> Tokens<'a, R> {
             b'\t' | b';' | b'|' | b',' => {
                 self.next_gap = "\t";
                 self.semicolons |= byte == b';';
+                self.after_number &= !self.in_list;
                 (1, (byte == b',').then_some(Token::Comma))
             }
             b'=' => {
@@ -209,6 +219,9 @@ impl<'a, R: BufRead> Tokens<'a, R> {
         if length == 0 {
             return (first_char(rest).map_or(1, char::len_utf8), None);
         }
+        if matches!(self.previous, b'0'..=b'9' | b'%') && rest[0].is_ascii_alphabetic() {
+            return (length, Some(Token::Glued));
+        }
         if let Some((length, numeral)) = self.number_with_commas() {
             return (length, Some(self.number(numeral, length)));
         }
@@ -217,6 +230,9 @@ impl<'a, R: BufRead> Tokens<'a, R> {
             && let Some((length, name)) = self.name(length)
         {
             return (length, Some(Token::Name(name)));
+        }
+        if let Some((length, numeral)) = numeral.is_none().then(|| number_before_text(atom)).flatten() {
+            return (length, Some(Token::Number(numeral)));
         }
         let token = match atom {
             _ if numeral.is_some() => numeral.map(|numeral| self.number(numeral, length)),
@@ -235,11 +251,19 @@ impl<'a, R: BufRead> Tokens<'a, R> {
         Token::Number(Numeral { bracketed, ..numeral })
     }
 
-    /// Whether this is "Bust" in the place of a row's score.
+    /// Whether this is a word such as "Bust" in the place of a row's score.
     fn labels_busts(&self, atom: &str) -> bool {
-        let after = || line(&self.rest()[atom.len()..]);
-        (self.vocabulary.kind == Kind::Scores && self.atoms_on_line == 0 && atom.eq_ignore_ascii_case("bust"))
-            && after().find(|byte| byte.is_ascii_alphanumeric()).is_some_and(u8::is_ascii_digit)
+        let is_zero = || ZEROS.iter().any(|word| atom.eq_ignore_ascii_case(word));
+        if self.vocabulary.kind != Kind::Scores || self.after_number || !is_zero() {
+            return false;
+        }
+        let after = &self.rest()[atom.len()..];
+        let Some(start) = line(after).position(u8::is_ascii_digit) else { return false };
+        let value = &after[start..start + atom_length(&after[start..])];
+        let is_share = matches!(after[start..], [b'0', b',', b'0'..=b'9', ..])
+            || value.windows(2).any(|pair| matches!(pair, [b'.', b'0'..=b'9'] | [_, b'%']));
+        // In "Bust (0)" the score follows, and in "Bust on a 1" no value does.
+        is_share || (value != b"0" && !after[..start].iter().any(u8::is_ascii_alphabetic))
     }
 
     /// `0,62` or `31,357`, where the line shows that commas are not what separates its fields.
@@ -250,7 +274,10 @@ impl<'a, R: BufRead> Tokens<'a, R> {
         while length < LONGEST_ATOM && matches!(rest[length..], [b',', b'0'..=b'9', ..]) {
             length += 1 + atom_length(&rest[length + 1..]);
         }
-        let numeral = Numeral::parse(text(&rest[..length])).filter(|_| length > first)?;
+        let spelling = Some(text(&rest[..length])).filter(|_| length > first)?;
+        let whole = Numeral::parse(spelling).map(|numeral| (length, numeral));
+        let (length, numeral) =
+            whole.or_else(|| number_before_text(spelling)).filter(|found| found.0 > first)?;
         let after = &rest[length..];
         let quoted = self.previous == b'"' && after.starts_with(b"\"");
         let beside_comma = match after {
@@ -288,6 +315,17 @@ impl<'a, R: BufRead> Tokens<'a, R> {
         }
         found
     }
+}
+
+/// The number that an atom starts with, and its length, if what follows is text and no unit such as `ms`.
+fn number_before_text(atom: &str) -> Option<(usize, Numeral)> {
+    let bytes = atom.as_bytes();
+    let starts_text = |&at: &usize| {
+        let letters = bytes[at..].iter().take_while(|byte| byte.is_ascii_alphabetic()).count();
+        matches!(bytes[at - 1], b'0'..=b'9' | b'%')
+            && (letters >= 3 || (bytes[at].is_ascii_uppercase() && bytes[..at].contains(&b'.')))
+    };
+    (1..bytes.len()).filter(starts_text).find_map(|at| Some((at, Numeral::parse(&atom[..at])?)))
 }
 
 fn text(bytes: &[u8]) -> &str {

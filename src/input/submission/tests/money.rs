@@ -54,6 +54,19 @@ fn a_ledger_reads_alike_in_every_form() {
 }
 
 #[test]
+fn a_balance_without_its_opening_leaves_the_first_roll_unchecked() {
+    let balances: Vec<i64> = (1..9).map(|roll| 5000 + CHANGES[..=roll].iter().sum::<i64>()).collect();
+    for text in [
+        format!("$pos\n{}\n\n$money\n{}", r_vector(&SQUARES, 5), r_vector(&balances, 5)),
+        format!("0\n{}", joined(1..9, "\n", |roll| format!("{} {}", SQUARES[roll], balances[roll - 1]))),
+    ] {
+        let ledger = read_ledger(text.as_bytes(), &board()).unwrap().expect(&text).sample;
+        let read: Vec<_> = ledger.payments.iter().map(|paid| (paid.first_roll, paid.change as i64)).collect();
+        assert_eq!(read, Vec::from_iter((2..).zip(CHANGES[2..].iter().copied())), "{text}");
+    }
+}
+
+#[test]
 fn a_ledger_needs_one_column_of_money() {
     let cause = |text: &str, board: Vocabulary| {
         read_ledger(text.as_bytes(), &board).unwrap().err().map(|why| why.cause)

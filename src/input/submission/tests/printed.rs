@@ -239,3 +239,38 @@ fn a_value_may_stand_on_the_line_after_its_name() {
     let diary = joined(0..99, "\n", |day| format!("{}\nday {day}", ["Rain", "Nice", "Snow"][day % 3]));
     assert!(reading(&diary, &weather).is_err());
 }
+
+#[test]
+fn a_score_of_zero_may_be_a_word() {
+    let pig = Vocabulary::scores();
+    let rest = joined(PIG.lines().skip(1), "\n", |row| format!("Probability of {}", row.replace(' ', ": ")));
+    for zero in [
+        "Probability of bust:",
+        "Probability of zero:",
+        "The chance of busting is",
+        "P(bust) =",
+        "Probability of 0 (bust):",
+        "Probability of bust (0):",
+    ] {
+        for text in [format!("{zero} 0.625\n{rest}"), format!("{rest}\n{zero} 0.625")] {
+            assert_eq!(table(&text, &pig), table(PIG, &pig), "{text}");
+        }
+    }
+    for remark in ["A turn busts on a 1", "Bust rate: 0.625", "Busts: 6250", "Bust rate: 62.5%"] {
+        for text in [format!("{remark}\n{PIG}"), format!("{PIG}{remark}")] {
+            assert_eq!(table(&text, &pig), table(PIG, &pig), "{text}");
+        }
+    }
+    assert_eq!(values(&table("{20: 25, 'bust': 60, 21: 15}", &pig)), [60.0, 25.0, 15.0]);
+}
+
+#[test]
+fn text_glued_to_the_last_value_does_not_hide_it() {
+    let pig = Vocabulary::scores();
+    for text in [PIG.trim_end(), &PIG.trim_end().replace('.', ","), "0 620\n20 210\n21 170", "0 62%\n20 38%"]
+    {
+        for glued in ["Press any key to continue . . .", "Elapsed: 3.25 s", "user@host:~$ "] {
+            assert_eq!(table(&format!("{text}{glued}"), &pig), table(text, &pig), "{text}{glued}");
+        }
+    }
+}
