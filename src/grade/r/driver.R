@@ -151,13 +151,15 @@ columns_of <- function(value) {
   Filter(function(column) length(column) >= max(lengths(columns)) - 1 && !is_counter(column), columns)
 }
 
-# One line for each roll. Several columns get headings, and a change missing at the start is 0.
+# One line for each roll. Several columns get headings, and one that lacks its start gets one.
 lines_of <- function(value) {
   if (is.table(value) && length(dim(value)) == 1) return(paste(names(value), value))
   columns <- lapply(columns_of(value), function(column) as.character(column))
   if (length(columns) <= 1) return(unlist(columns))
   headings <- if (is.null(names(columns))) character(length(columns)) else make.names(names(columns))
-  padded <- lapply(columns, function(column) c(rep("0", max(lengths(columns)) - length(column)), column))
+  # A path starts on GO, but a sum of money may be a balance whose opening is unknown.
+  start_of <- function(column) if (isTRUE(abs(suppressWarnings(as.numeric(column[1]))) >= 100)) "NA" else "0"
+  padded <- lapply(columns, function(column) c(rep(start_of(column), max(lengths(columns)) - length(column)), column))
   c(paste(headings, collapse = "\t"), do.call(paste, c(unname(padded), sep = "\t")))
 }
 
