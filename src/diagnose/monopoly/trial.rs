@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use super::explain::{Diagnosis, Explanation, explain};
 use super::power;
 use super::rulebook::{Rulebook, Variant};
@@ -126,12 +128,13 @@ impl Trial<'_> {
             let better = without_starts.filter(|fit| fit.p_value > p_value(as_printed));
             Ok(Tested { reading, expectation, fit: better.or(as_printed), counts_start: better.is_some() })
         };
+        let fits_well = |tested: &Tested| p_value(tested.fit) >= GOOD_FIT.max(self.alpha);
         let mut best = under(0)?;
-        for reading in 1..self.rulebook.readings.len() {
-            if p_value(best.fit) >= GOOD_FIT.max(self.alpha) {
-                break;
+        let others = (1..self.rulebook.readings.len()).into_par_iter().filter(|_| !fits_well(&best));
+        for tested in others.map(under).collect::<Result<Vec<_>>>()? {
+            if !fits_well(&best) && p_value(tested.fit) > p_value(best.fit) {
+                best = tested;
             }
-            best = std::cmp::max_by(under(reading)?, best, |a, b| p_value(a.fit).total_cmp(&p_value(b.fit)));
         }
         Ok(best)
     }

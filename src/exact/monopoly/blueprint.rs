@@ -226,8 +226,9 @@ impl Blueprint {
         let cards = tops[deck as usize].map_or(all, |top| &all[top..=top]);
         let mut drawn = Moving { weight: moving.weight / cards.len() as u64, ..moving };
         drawn.drawn_at[deck as usize] = Some(self.free(moving).to);
-        for card in cards {
-            match card[moving.square] {
+        for alike in cards.chunk_by(|a, b| a[moving.square] == b[moving.square]) {
+            let drawn = Moving { weight: drawn.weight * alike.len() as u64, ..drawn };
+            match alike[0][moving.square] {
                 Effect::SendToJail => emit(self.jailed(drawn)),
                 Effect::MoveTo { square, salary } => {
                     self.land(

@@ -90,6 +90,28 @@ impl<'a> Simulator<'a> {
         let games_in_a_batch = ROLLS_IN_A_BATCH.div_ceil(steps).next_multiple_of(LANES as u64);
         in_batches(sampling.runs, games_in_a_batch, streams, play, RunSums::merged)
     }
+
+    /// [`Walk::race`], with each token's visits counted at the `place` of its row.
+    fn race_counting(
+        &self,
+        from: &Player,
+        rolls: u64,
+        stream: &mut Stream,
+        place: impl Fn(u32) -> usize + Copy,
+    ) -> [(Player, Tally); LANES] {
+        let mut lanes = Lanes::new(&self.tables, from, stream.clone());
+        let mut visits = vec![[0u32; LANES]; place(self.tables.landings.len() as u32)];
+        let by_place = &mut visits[..];
+        lanes.roll(rolls, move |lane, ending| by_place[place(ending.row)][lane] += 1);
+        *stream = lanes.stream;
+        let mut ended = lanes.players.map(|player| (player, Tally::empty(self.outcomes())));
+        for (token, row) in self.tables.tokens().filter(|(token, _)| token.counts(self.game)) {
+            for ((_, tally), visits) in ended.iter_mut().zip(visits[place(row as u32)]) {
+                tally.0[token.square] += u64::from(visits);
+            }
+        }
+        ended
+    }
 }
 
 impl Walk for Simulator<'_> {
@@ -111,18 +133,13 @@ impl Walk for Simulator<'_> {
     }
 
     fn race(&self, from: &Player, rolls: u64, stream: &mut Stream) -> [(Player, Tally); LANES] {
-        let mut lanes = Lanes::new(&self.tables, from, stream.clone());
-        // Counting by row saves a look-up. Only the start of each row is ever touched.
-        let mut visits = vec![[0u32; LANES]; self.tables.landings.len()];
-        let by_row = &mut visits[..];
-        lanes.roll(rolls, move |lane, ending| by_row[ending.row as usize][lane] += 1);
-        *stream = lanes.stream;
-        let mut ended = lanes.players.map(|player| (player, Tally::empty(self.outcomes())));
-        for (token, row) in self.tables.tokens().filter(|(token, _)| token.counts(self.game)) {
-            for ((_, tally), visits) in ended.iter_mut().zip(visits[row]) {
-                tally.0[token.square] += u64::from(visits);
-            }
+        // Counting at the row's own place saves a look-up, but with large dice it takes megabytes.
+        const MOST_PLACES: usize = 1 << 15;
+        let pairs = self.tables.pairs as u32;
+        if self.tables.landings.len() <= MOST_PLACES {
+            self.race_counting(from, rolls, stream, |row| row as usize)
+        } else {
+            self.race_counting(from, rolls, stream, move |row| (row / pairs) as usize)
         }
-        ended
     }
 }
