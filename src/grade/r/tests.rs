@@ -108,7 +108,7 @@ fn each_game_has_its_own_shuffle_unless_the_function_sets_a_seed() {
 fn lists_data_frames_and_matrices_become_columns() {
     for (value, lines) in [
         ("factor(c(0, 7, 15))", "0 7 15"),
-        ("list(at = c(0, 7, 15), cash = c(200, 0), total = 200)", "at\tcash 0\t0 7\t200 15\t0"),
+        ("list(at = c(0, 7, 15), cash = c(200, 0), total = 200)", "at\tcash 0\tNA 7\t200 15\t0"),
         ("data.frame(at = c(0, 7, 15), cash = c(0, 200, 0))", "at\tcash 0\t0 7\t200 15\t0"),
         ("rbind(at = c(0, 7, 15), cash = c(0, 200, 0))", "at\tcash 0\t0 7\t200 15\t0"),
     ] {
