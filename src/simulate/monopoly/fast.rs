@@ -130,7 +130,9 @@ fn follow<const FROM_PILES: bool>(
     let (landings, endings) = (&tables.landings[..], &tables.endings[..]);
     let (mut latest, mut drawn) = (*rows, [0u16; LANES]);
     for roll in 0..rolls.min(ROLLS) {
-        let ended: [Ending; LANES] = std::array::from_fn(|lane| {
+        // A loop, since the compiler does not always inline a closure this large.
+        let mut ended = [Ending { row: 0, drawn: 0, square: 0, salaries: 0 }; LANES];
+        for lane in 0..LANES {
             let landing = landings[latest[lane].wrapping_add(luck.dice[roll][lane].into()) as usize];
             let on_top = if FROM_PILES {
                 let [chance, chest] = drawn[lane].to_le_bytes().map(usize::from);
@@ -143,8 +145,8 @@ fn follow<const FROM_PILES: bool>(
             if FROM_PILES {
                 drawn[lane] = drawn[lane].wrapping_add(ending.drawn);
             }
-            ending
-        });
+            ended[lane] = ending;
+        }
         // Visits come last: some CPUs hold every load until earlier stores know their addresses, and a
         // count's address is known only when its roll is over.
         (0..LANES).for_each(|lane| visit(lane, &ended[lane]));
