@@ -2,6 +2,7 @@
 //! the time: its rows go straight into one [`front`], whose last state serves as the exit.
 
 use super::front;
+use super::matrix::Matrix;
 use super::plan::is_crowded;
 use super::weight::add_multiple;
 use crate::exact::chain::Classes;
@@ -21,17 +22,19 @@ pub(super) fn stationary(chain: &Chain, classes: &Classes, class: usize) -> Opti
     if !STATES.contains(&states) || !is_crowded(states, moves) {
         return None;
     }
-    let mut matrix = vec![0.0; states * states];
-    for (row, &from) in matrix.chunks_exact_mut(states).zip(members) {
+    let mut matrix = Matrix::zeros(states, states);
+    for (place, &from) in members.iter().enumerate() {
+        let row = matrix.row_mut(place);
         chain.row(from as usize).for_each(|(to, &rate)| row[classes.place(to) as usize] = rate);
         all_safe(row).then_some(())?;
     }
-    front::eliminate(&mut matrix, states, states - 1);
+    front::eliminate(&mut matrix, states - 1, states);
 
     // The visits to each state between two visits to the last. Every product so far was of two of the
     // entries that are checked here.
     let mut visits = vec![0.0; states];
-    for (state, row) in matrix.chunks_exact(states).enumerate().rev() {
+    for state in (0..states).rev() {
+        let row = matrix.row(state);
         let own = if state == states - 1 { 1.0 } else { visits[state] * row[state] };
         (all_safe(row) && SAFE.contains(&own)).then_some(())?;
         visits[state] = own;

@@ -6,8 +6,9 @@
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::factors::{Unknown, solve};
+use super::assembly::{Assembly, Unknown};
 use super::plan::{Plan, is_dense, is_tangled};
+use super::substitution::solve;
 use super::sweeps::Sweeps;
 use super::weight::Weight;
 use super::wide::Wide;
@@ -99,8 +100,11 @@ fn choose<T>(
         return Ok(Choice::Iterated(answer, error));
     }
     budget.check()?;
-    let plan =
-        if tangled && is_tangled(block, HOPELESSLY_TANGLED) { None } else { Plan::new(block, budget.bytes) };
+    let plan = if tangled && is_tangled(block, HOPELESSLY_TANGLED) {
+        None
+    } else {
+        Plan::quickest(block, budget.bytes)
+    };
     let seconds = plan.as_ref().map_or(f64::INFINITY, Plan::seconds::<f64>);
     let sweeps = seconds.min(budget.seconds) / 2.0 / Sweeps::seconds(block);
     if seconds > BRIEF.min(budget.seconds)
@@ -127,22 +131,25 @@ fn eliminate(
     given: &[Vec<f64>],
     budget: &Budget,
 ) -> Result<(Vec<Vec<Wide>>, Method)> {
-    let method = if plan.fronts.len() == 1 { Method::Dense } else { Method::Sparse };
+    let method = if plan.tree.fronts.len() == 1 { Method::Dense } else { Method::Sparse };
     let widened = |lists: &[Vec<f64>]| -> Vec<Vec<Wide>> {
         lists.iter().map(|list| list.iter().copied().map(Wide::new).collect()).collect()
     };
-    let mut solved = [&[vec![1.0; block.states()]], given].concat();
-    solve(block, plan, unknown, &mut solved, budget)?;
+    let with_ones = [&[vec![1.0; block.states()]], given].concat();
+    let solved = solve(&Assembly { block, plan, unknown, given: &with_ones }, budget)?;
     let time_inside: f64 = solved[0].iter().sum();
     if solved[1..].iter().all(|values| survives_underflow(values, time_inside, plan)) {
         return Ok((widened(&solved[1..]), method));
     }
+    // In slow arithmetic, a second look for an order costs little beside what it may save.
+    let other = Plan::by_degree(block, budget.bytes);
+    let plan =
+        other.as_ref().filter(|other| other.seconds::<Wide>() < plan.seconds::<Wide>()).unwrap_or(plan);
     if plan.seconds::<Wide>() > budget.seconds {
         return Err(too_hard(block, "its probabilities span more than the range of a float"));
     }
-    let mut solved = widened(given);
-    solve(&block.map(|_, &rate| Wide::new(rate)), plan, unknown, &mut solved, budget)?;
-    Ok((solved, method))
+    let block = &block.map(|_, &rate| Wide::new(rate));
+    Ok((solve(&Assembly { block, plan, unknown, given: &widened(given) }, budget)?, method))
 }
 
 /// Whether underflow cannot have touched the first twelve digits of any value above [`SMALLEST`].

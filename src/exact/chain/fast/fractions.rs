@@ -7,7 +7,7 @@ use dashu_int::ops::Gcd;
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
-use super::factors::Unknown;
+use super::assembly::Unknown;
 use super::lifting::{Ratios, solve};
 use crate::exact::chain::block::Block;
 use crate::exact::chain::plain::Plain;

@@ -7,35 +7,69 @@
 //! - after the diagonal, where it goes on to, as shares of that chance.
 //!
 //! The other rows hold their moves to each pivot likewise, and then their moves once all pivots are gone.
+//! No row's arithmetic depends on which rows are handled with it, so threads change no digit.
 
 use std::ops::Range;
 
-use super::weight::Weight;
+use multiversion::multiversion;
+use rayon::prelude::*;
 
-/// Up to this many pivots are passed through one at a time.
-const FEW: usize = 8;
+use super::matrix::Matrix;
+use super::weight::{LINE, Weight};
 
-/// Eliminates the first `pivots` states of a front whose rows have this `width`.
-pub(super) fn eliminate<W: Weight>(front: &mut [W], width: usize, pivots: usize) {
-    let (pivot_rows, others) = front.split_at_mut(pivots * width);
-    finish_rows(pivot_rows, width, 0..pivots);
-    pass_through(others, pivot_rows, width, 0..pivots, width);
+/// With fewer products than this, waking another thread costs more than it saves.
+const WORTH_SHARING: usize = 1 << 21;
+
+/// Eliminates the first `pivots` states. The first `moves` columns hold chances; any others are carried along.
+pub(super) fn eliminate<W: Weight>(front: &mut Matrix<W>, pivots: usize, moves: usize) {
+    let width = front.width;
+    let (pivot_rows, others) = front.entries_mut().split_at_mut(pivots * width);
+    finish_rows(pivot_rows, width, 0..pivots, moves);
+    pass_whole_rows(others, pivot_rows, width, 0..pivots);
 }
 
 /// Finishes the rows of these pivots, which have already passed through all earlier ones.
-fn finish_rows<W: Weight>(rows: &mut [W], width: usize, pivots: Range<usize>) {
-    if pivots.len() == 1 {
-        let onward = &mut rows[pivots.end..];
-        let scale = sum(onward).reciprocal();
-        onward.iter_mut().for_each(|rate| *rate = *rate * scale);
-        rows[pivots.start] = scale;
-        return;
+fn finish_rows<W: Weight>(rows: &mut [W], width: usize, pivots: Range<usize>, moves: usize) {
+    if pivots.len() <= LINE {
+        return finish_few(rows, width, pivots, moves);
     }
     let (early, late) = halves(pivots);
     let (early_rows, late_rows) = rows.split_at_mut(early.len() * width);
-    finish_rows(early_rows, width, early.clone());
-    pass_through(late_rows, early_rows, width, early, width);
-    finish_rows(late_rows, width, late);
+    finish_rows(early_rows, width, early.clone(), moves);
+    pass_whole_rows(late_rows, early_rows, width, early);
+    finish_rows(late_rows, width, late, moves);
+}
+
+/// The same for the pivots of one line, one at a time.
+#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
+fn finish_few<W: Weight>(rows: &mut [W], width: usize, pivots: Range<usize>, moves: usize) {
+    for (lane, pivot) in pivots.clone().enumerate() {
+        let (row, later_rows) = rows[lane * width..].split_at_mut(width);
+        let scale = sum(&row[pivot + 1..moves]).reciprocal();
+        row[pivot] = scale;
+        row[pivot + 1..].iter_mut().for_each(|rate| *rate = *rate * scale);
+
+        let (lines, _) = row[pivots.start..].as_chunks::<LINE>();
+        let nearest = after_lane(&lines[0], lane);
+        for later_row in later_rows.chunks_exact_mut(width) {
+            let rate = later_row[pivot];
+            let (sums, _) = later_row[pivots.start..].as_chunks_mut::<LINE>();
+            sums[0] = plus_multiple(sums[0], rate, nearest);
+            for (sums, &shares) in sums[1..].iter_mut().zip(&lines[1..]) {
+                *sums = plus_multiple(*sums, rate, shares);
+            }
+        }
+    }
+}
+
+/// [`pass_through`] in every later column, with the rows shared among the threads if there is much to do.
+fn pass_whole_rows<W: Weight>(rows: &mut [W], pivot_rows: &[W], width: usize, pivots: Range<usize>) {
+    let pass = |rows: &mut [W]| pass_through(rows, pivot_rows, width, pivots.clone(), width);
+    if rows.len().saturating_mul(pivots.len()) < WORTH_SHARING {
+        return pass(rows);
+    }
+    let for_each_thread = (rows.len() / width).div_ceil(rayon::current_num_threads());
+    rows.par_chunks_mut(for_each_thread * width).for_each(pass);
 }
 
 /// Passes each row's moves to the pivots on to where those lead, in the columns before `end`.
@@ -43,49 +77,59 @@ fn pass_through<W: Weight>(rows: &mut [W], pivot_rows: &[W], width: usize, pivot
     if rows.is_empty() {
         return;
     }
-    if pivots.len() <= FEW {
-        pass_among_few(rows, pivot_rows, width, pivots.clone());
+    let next_line = pivots.end.next_multiple_of(LINE);
+    if pivots.len() <= LINE {
+        pass_within_line(rows, pivot_rows, width, pivots.start);
     } else {
         let (early, late) = halves(pivots.clone());
         let (early_rows, late_rows) = pivot_rows.split_at(early.len() * width);
-        pass_through(rows, early_rows, width, early, pivots.end);
-        pass_through(rows, late_rows, width, late, pivots.end);
+        pass_through(rows, early_rows, width, early, next_line);
+        pass_through(rows, late_rows, width, late, next_line);
     }
-    if pivots.end < end {
-        W::add_product(rows, pivot_rows, width, pivots.clone(), pivots.end..end);
+    if next_line < end {
+        W::add_product(rows, pivot_rows, width, pivots, next_line..end);
     }
 }
 
-/// Passes each row's moves to a few pivots on to the later ones among them.
-fn pass_among_few<W: Weight>(rows: &mut [W], pivot_rows: &[W], width: usize, pivots: Range<usize>) {
-    let shares = |pivot: usize| &pivot_rows[pivot * width..][pivots.clone()];
-    let pass = |rates: &mut [W]| {
-        for pivot in 0..rates.len() {
-            for later in pivot + 1..rates.len() {
-                rates[later] = rates[later] + rates[pivot] * shares(pivot)[later];
+/// Passes each row's moves to the pivots of the line at `start` on to the later columns of that line.
+#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
+fn pass_within_line<W: Weight>(rows: &mut [W], pivot_rows: &[W], width: usize, start: usize) {
+    // Each step waits for the last in the same row, so many rows take it in turn.
+    const TOGETHER: usize = 32;
+    for rows in rows.chunks_mut(TOGETHER * width) {
+        for (lane, pivot_row) in pivot_rows.chunks_exact(width).enumerate() {
+            let shares = after_lane(&pivot_row[start..], lane);
+            for row in rows.chunks_exact_mut(width) {
+                let line = &mut row[start..].as_chunks_mut::<LINE>().0[0];
+                *line = plus_multiple(*line, line[lane], shares);
             }
         }
-    };
-    for row in rows.chunks_exact_mut(width) {
-        // At a known length, the loops unroll.
-        match &mut row[pivots.clone()] {
-            rates if rates.len() == FEW => pass(&mut rates[..FEW]),
-            rates => pass(rates),
-        }
     }
 }
 
-/// Splits at a multiple of `FEW` where it can, as block products like whole tiles.
+/// A line with zeros up to and in one lane.
+#[inline(always)]
+fn after_lane<W: Weight>(line: &[W], lane: usize) -> [W; LINE] {
+    std::array::from_fn(|other| if other > lane { line[other] } else { W::ZERO })
+}
+
+#[inline(always)]
+fn plus_multiple<W: Weight>(sums: [W; LINE], factor: W, terms: [W; LINE]) -> [W; LINE] {
+    std::array::from_fn(|lane| sums[lane] + factor * terms[lane])
+}
+
+/// Splits between two lines.
 fn halves(range: Range<usize>) -> (Range<usize>, Range<usize>) {
-    let half = range.len() / 2;
-    let middle = range.start + if range.len() > FEW { half.next_multiple_of(FEW) } else { half };
+    let middle = range.start + (range.len() / 2).next_multiple_of(LINE);
     (range.start..middle, middle..range.end)
 }
 
-/// In four parts, which do not wait for each other.
+/// In a part for each lane, which do not wait for each other.
+#[inline(always)]
 fn sum<W: Weight>(terms: &[W]) -> W {
-    let (chunks, rest) = terms.as_chunks::<4>();
+    let (lines, rest) = terms.as_chunks::<LINE>();
     let parts =
-        chunks.iter().fold([W::ZERO; 4], |sums, chunk| std::array::from_fn(|lane| sums[lane] + chunk[lane]));
-    parts.iter().chain(rest).fold(W::ZERO, |sum, &term| sum + term)
+        lines.iter().fold([W::ZERO; LINE], |sums, line| std::array::from_fn(|lane| sums[lane] + line[lane]));
+    let total = |terms: &[W]| terms.iter().fold(W::ZERO, |sum, &term| sum + term);
+    total(&parts) + total(rest)
 }

@@ -5,9 +5,10 @@
 
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
+use rayon::prelude::*;
 
-use super::factors::Unknown;
-use super::sweeps::Sweeps;
+use super::assembly::Unknown;
+use super::sweeps::{Sweeps, Watch};
 use crate::exact::chain::block::{Block, normalized};
 use crate::exact::chain::solver::SMALLEST;
 use crate::model::Budget;
@@ -35,17 +36,11 @@ pub(super) fn stationary(block: &Block<f64>, most_sweeps: f64, budget: &Budget) 
     let sweeps = Sweeps::new(block, &moving, Unknown::Visits);
     let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
     let mut flows: Vec<[f64; 2]> = moving.iter().map(|_| [1.0, 2.0 * random.random::<f64>()]).collect();
+    let mut sums = sweeps.sums();
     let mut pace = Pace::new(most_sweeps);
     let (mut agreed_after, at_hubs) = (None, sweeps.worst_rounding());
     let error = loop {
-        let (mut apart, mut change) = (Ratios::NONE, Ratios::NONE);
-        let watch = |_, [old, _]: [f64; 2], [new, rival]: [f64; 2]| {
-            if old + new + rival > TINY {
-                apart.include(rival, new);
-                change.include(old, new);
-            }
-        };
-        sweeps.sweep(&mut flows, |_| [0.0; 2], watch);
+        let Settling { apart, change } = sweeps.sweep(&mut flows, &mut sums, |_| [0.0; 2]);
         let done = f64::from(pace.sweeps + 1);
         if apart.spread() <= AGREEMENT {
             agreed_after.get_or_insert(done);
@@ -75,7 +70,7 @@ fn shares_of(flows: &[[f64; 2]], moving: &[f64]) -> Option<Vec<f64>> {
 }
 
 fn moving(block: &Block<f64>) -> Vec<f64> {
-    (0..block.states()).map(|state| block.moving(state)).collect()
+    (0..block.states()).into_par_iter().map(|state| block.moving(state)).collect()
 }
 
 fn is_vouched_for(values: &[f64], error: f64) -> bool {
@@ -135,18 +130,16 @@ fn total(
     // From each state: what the latest sweep gained, its chance of leaving, and the chance of remaining.
     let mut latest = vec![[0.0, 0.0, 1.0]; gains.len()];
     let mut totals = vec![0.0; gains.len()];
+    let mut sums = sweeps.sums();
     let mut pace = Pace::new(most_sweeps);
     loop {
-        let mut worth = Ratios::NONE;
         let added = |state| if pace.sweeps == 0 { [gains[state], exits[state], 0.0] } else { [0.0; 3] };
-        sweeps.sweep(&mut latest, added, |state, _, [gained, left, _]| {
-            totals[state] += gained;
-            worth.include(gained, left);
-        });
-        let bounds = totals.iter().zip(&latest).map(|(total, [_, _, remains])| {
+        let Worth(worth) = sweeps.sweep(&mut latest, &mut sums, added);
+        totals.par_iter_mut().zip(&latest).for_each(|(total, [gained, _, _])| *total += gained);
+        let bounds = totals.par_iter().zip(&latest).map(|(total, [_, _, remains])| {
             (total + worth.low * remains, (worth.high - worth.low) * remains)
         });
-        let gap = bounds.clone().map(|(least, doubt)| doubt / (least + TINY)).fold(0.0, f64::max);
+        let gap = bounds.clone().map(|(least, doubt)| doubt / (least + TINY)).reduce(|| 0.0, f64::max);
         if gap <= AGREEMENT {
             let totals: Vec<f64> = bounds.map(|(least, _)| least).collect();
             let error = gap + f64::from(pace.sweeps + 1) * 4.0 * ROUNDING + sweeps.worst_rounding();
@@ -156,14 +149,56 @@ fn total(
     }
 }
 
+/// How the rival iteration compares with the first, and the first with itself a sweep ago.
+#[derive(Default)]
+struct Settling {
+    apart: Ratios,
+    change: Ratios,
+}
+
+impl Watch<2> for Settling {
+    fn see(&mut self, [old, _]: [f64; 2], [new, rival]: [f64; 2]) {
+        if old + new + rival > TINY {
+            self.apart.include(rival, new);
+            self.change.include(old, new);
+        }
+    }
+
+    fn and(self, other: Self) -> Self {
+        Self { apart: self.apart.and(other.apart), change: self.change.and(other.change) }
+    }
+}
+
+/// What the states gained in a sweep, for each unit of probability that left.
+#[derive(Default)]
+struct Worth(Ratios);
+
+impl Watch<3> for Worth {
+    fn see(&mut self, _: [f64; 3], [gained, left, _]: [f64; 3]) {
+        self.0.include(gained, left);
+    }
+
+    fn and(self, other: Self) -> Self {
+        Self(self.0.and(other.0))
+    }
+}
+
 /// The least and the greatest of some ratios. 0 / 0 is passed over.
 struct Ratios {
     low: f64,
     high: f64,
 }
 
+impl Default for Ratios {
+    fn default() -> Self {
+        Self { low: f64::INFINITY, high: 0.0 }
+    }
+}
+
 impl Ratios {
-    const NONE: Self = Self { low: f64::INFINITY, high: 0.0 };
+    fn and(self, other: Self) -> Self {
+        Self { low: self.low.min(other.low), high: self.high.max(other.high) }
+    }
 
     fn include(&mut self, top: f64, bottom: f64) {
         if top < self.low * bottom || top > self.high * bottom {

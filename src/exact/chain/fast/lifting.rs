@@ -4,10 +4,12 @@
 //! answer in base p, and enough digits determine the fractions. They are guessed from time to time, so short
 //! answers come early, and a guess counts only once it satisfies every equation exactly.
 
-use dashu_int::ops::{BitTest, DivRem, UnsignedAbs};
+use dashu_int::ops::{BitTest, DivRem};
 use dashu_int::{IBig, UBig};
 
-use super::factors::{Factor, Unknown, factors, solve_again};
+use super::assembly::Unknown;
+use super::equation::Equation;
+use super::factors::Factors;
 use super::plan::{Plan, is_dense, is_tangled};
 use super::residue::{PRIME, Residue};
 use crate::exact::chain::block::Block;
@@ -22,8 +24,6 @@ const TANGLED: usize = 10_000;
 const BYTES_OF_A_DIGIT: f64 = 32.0;
 /// A guess must be this many bits shorter than the digits could bear, which wrong ones seldom are.
 const MARGIN: usize = 16;
-/// A limb times a digit leaves room in 128 bits for a sum of 2^32 terms.
-const LIMB_BITS: usize = 32;
 
 /// Fractions over one denominator, not in lowest terms.
 pub(super) struct Ratios<N> {
@@ -40,12 +40,12 @@ pub(super) fn solve(
 ) -> Result<Vec<Ratios<UBig>>> {
     budget.check()?;
     let is_hopeless = !is_dense(block) && is_tangled(block, TANGLED);
-    let plan =
-        if is_hopeless { None } else { Plan::new(block, budget.bytes) }.ok_or_else(fractions_too_long)?;
+    let plan = if is_hopeless { None } else { Plan::by_degree(block, budget.bytes) }
+        .ok_or_else(fractions_too_long)?;
     let system = System::new(block, unknown);
     let most_digits = system.affordable_digits(&plan, &given, budget).ok_or_else(fractions_too_long)?;
-    let factors: Vec<_> = factors(&block.map(|_, weight| Residue::new(weight)), &plan).collect();
-    if !factors.iter().all(Factor::is_regular) {
+    let factors = Factors::new(&block.map(|_, weight| Residue::new(weight)), &plan, unknown, budget)?;
+    if !factors.are_regular() {
         return Err(Error::unsure(format!(
             "the exact solver works modulo {PRIME}, which divides a pivot of this chain"
         ))
@@ -58,24 +58,31 @@ pub(super) fn solve(
     given.into_iter().map(solve).collect()
 }
 
-/// For each state, `diagonal * own = given + sum of weight * other`.
+/// For each state, `given + sum of weight * value = 0`, where its own weight is negative.
 struct System {
-    unknown: Unknown,
-    /// The weights of each state's equation, as its row.
-    links: Block<IBig>,
-    diagonal: Vec<IBig>,
-    /// The same, cut up for machine arithmetic.
-    equations: Vec<Limbs>,
+    equations: Vec<Equation>,
+    /// The bits of the product of the states' own weights.
+    diagonal_bits: usize,
+    links: usize,
 }
 
 impl System {
     fn new(block: &Block<IBig>, unknown: Unknown) -> Self {
-        let states = 0..block.states();
-        let moving = |state| block.rates[block.span(state)].iter().sum::<IBig>() + &block.exits[state];
-        let diagonal: Vec<IBig> = states.clone().map(moving).collect();
-        let links = if unknown == Unknown::Visits { block.reversed(IBig::ZERO) } else { block.clone() };
-        let equation = |state: usize| Limbs::new(links.moves(state).chain([(state, &-&diagonal[state])]));
-        Self { unknown, equations: states.map(equation).collect(), links, diagonal }
+        let mut equations = vec![Equation::new(block.states()); block.states()];
+        let mut diagonal_bits = 0;
+        for from in 0..block.states() {
+            let mut moving = block.exits[from].clone();
+            for (to, weight) in block.moves(from) {
+                moving += weight;
+                match unknown {
+                    Unknown::Visits => equations[to].add(from, weight),
+                    Unknown::Totals => equations[from].add(to, weight),
+                }
+            }
+            diagonal_bits += moving.bit_len();
+            equations[from].add(from, &-moving);
+        }
+        Self { equations, diagonal_bits, links: block.targets.len() }
     }
 
     /// The digits that are sure to be enough if there is time for them, and else those that a glance allows.
@@ -83,15 +90,15 @@ impl System {
         // By Cramer's rule the answers are ratios of minors, none greater than the product of the diagonal.
         let longest_given =
             given.iter().flat_map(|list| &list.numerators).map(BitTest::bit_len).max().unwrap_or(0);
-        let bits = self.diagonal.iter().map(BitTest::bit_len).sum::<usize>() + longest_given + 32 + MARGIN;
+        let bits = self.diagonal_bits + longest_given + 32 + MARGIN;
         let enough = 2 * bits / PRIME.ilog2() as usize + 2;
 
-        let states = self.diagonal.len() as f64;
-        let limbs: usize = self.equations.iter().flat_map(|equation| &equation.0).map(Vec::len).sum();
+        let states = self.equations.len() as f64;
+        let limbs: usize = self.equations.iter().map(Equation::limbs).sum();
         let digit_seconds =
             2e-9 * (2.0 * plan.entries + limbs as f64) + states * (2e-7 + 1e-10 * longest_given as f64);
         let fits = |digits: usize, seconds: f64| {
-            let (digits, links) = (digits as f64, self.links.targets.len() as f64);
+            let (digits, links) = (digits as f64, self.links as f64);
             let each = digits * digit_seconds + fraction_seconds(2.0 * states + 30.0, links, 31.0 * digits);
             digits * states * BYTES_OF_A_DIGIT <= budget.bytes
                 && plan.seconds::<Residue>() + each * given.len() as f64 <= seconds
@@ -102,15 +109,14 @@ impl System {
         (1..enough.ilog2()).rev().map(|power| 1 << power).find(|&digits| fits(digits, GLANCE))
     }
 
-    fn lift(&self, factors: &[Factor<Residue>], given: &[IBig], most_digits: usize) -> Option<Ratios<UBig>> {
+    fn lift(&self, factors: &Factors<Residue>, given: &[IBig], most_digits: usize) -> Option<Ratios<UBig>> {
         // Invariant: `remainders` is what the digits so far leave of `given`, over p to their number.
         let mut remainders = given.to_vec();
         let mut digits: Vec<Vec<u64>> = Vec::new();
         let mut next_guess = 2;
         while digits.len() < most_digits {
-            let mut residues: Vec<Residue> = remainders.iter().map(Residue::new).collect();
-            solve_again(factors, self.unknown, &mut residues);
-            let digit: Vec<u64> = residues.into_iter().map(Residue::value).collect();
+            let residues: Vec<Residue> = remainders.iter().map(Residue::new).collect();
+            let digit: Vec<u64> = factors.solve(&residues).into_iter().map(Residue::value).collect();
             for (remainder, equation) in remainders.iter_mut().zip(&self.equations) {
                 *remainder = (equation.times(&digit) + &*remainder) / PRIME;
             }
@@ -125,38 +131,26 @@ impl System {
         None
     }
 
+    /// Works through the numerators a few bytes at a time, which needs no long multiplication.
     fn is_solved_by(&self, Ratios { numerators, denominator }: &Ratios<UBig>, given: &[IBig]) -> bool {
-        (0..given.len()).all(|state| {
-            let linked: IBig =
-                self.links.moves(state).map(|(other, weight)| weight * &numerators[other]).sum();
-            &self.diagonal[state] * &numerators[state] == &given[state] * denominator + linked
-        })
-    }
-}
-
-/// A row of integers as rows of small ones: the lowest `LIMB_BITS` of each, then the next, and so on.
-struct Limbs(Vec<Vec<(u32, i64)>>);
-
-impl Limbs {
-    fn new<'a>(row: impl Iterator<Item = (usize, &'a IBig)>) -> Self {
-        let mut limbs: Vec<Vec<(u32, i64)>> = Vec::new();
-        for (column, weight) in row {
-            let (sign, mut rest) = (if *weight < IBig::ZERO { -1 } else { 1 }, weight.unsigned_abs());
-            limbs.resize(limbs.len().max(rest.bit_len().div_ceil(LIMB_BITS)), Vec::new());
-            for limb in limbs.iter_mut().take(rest.bit_len().div_ceil(LIMB_BITS)) {
-                limb.push((column as u32, sign * i64::from(&rest & u32::MAX)));
-                rest >>= LIMB_BITS;
+        const BYTES: usize = 7;
+        let numerators: Vec<Box<[u8]>> = numerators.iter().map(UBig::to_le_bytes).collect();
+        let longest = numerators.iter().map(|bytes| bytes.len()).max().unwrap_or(0);
+        let mut carries: Vec<IBig> = given.iter().map(|given| given * denominator).collect();
+        for start in (0..longest).step_by(BYTES) {
+            let digit = |bytes: &[u8]| {
+                bytes.iter().skip(start).take(BYTES).rfold(0, |higher, &byte| higher << 8 | u64::from(byte))
+            };
+            let digits: Vec<u64> = numerators.iter().map(|bytes| digit(bytes)).collect();
+            for (carry, equation) in carries.iter_mut().zip(&self.equations) {
+                *carry += equation.times(&digits);
+                if carry.trailing_zeros().is_some_and(|zeros| zeros < 8 * BYTES) {
+                    return false;
+                }
+                *carry >>= 8 * BYTES;
             }
         }
-        Self(limbs)
-    }
-
-    fn times(&self, digits: &[u64]) -> IBig {
-        self.0.iter().rev().fold(IBig::ZERO, |higher, limbs| {
-            let product =
-                |&(column, limb): &(u32, i64)| i128::from(digits[column as usize] as i64) * i128::from(limb);
-            (higher << LIMB_BITS) + limbs.iter().map(product).sum::<i128>()
-        })
+        carries.iter().all(IBig::is_zero)
     }
 }
 
@@ -187,7 +181,11 @@ fn guess(digits: &[Vec<u64>]) -> Option<Ratios<UBig>> {
 /// One state's number, from its digits, lowest first. `squares[k]` is p to the power 2^k.
 fn from_digits(digits: &[Vec<u64>], state: usize, squares: &[UBig]) -> UBig {
     if digits.len() <= 64 {
-        return digits.iter().rev().fold(UBig::ZERO, |higher, digit| higher * PRIME + digit[state]);
+        // Two digits at a time are still one short multiplication.
+        let pair = |pair: &[Vec<u64>]| {
+            pair.iter().rfold(0, |higher, digit| higher * u128::from(PRIME) + u128::from(digit[state]))
+        };
+        return digits.chunks(2).rfold(UBig::ZERO, |higher, two| higher * &squares[1] + pair(two));
     }
     let level = (digits.len() - 1).ilog2() as usize;
     let (low, high) = digits.split_at(1 << level);

@@ -8,19 +8,27 @@
 //!
 //! Apart from these, [`crowded`] takes a dense class straight to its front.
 
+mod assembly;
 mod crowded;
+mod degree;
+mod dissection;
+mod equation;
 mod factors;
 mod floats;
 mod fractions;
 mod front;
 mod iteration;
 mod lifting;
+mod matrix;
 mod plan;
+mod prefetch;
 mod product;
 mod residue;
+mod substitution;
 mod sweeps;
 #[cfg(test)]
 mod tests;
+mod tree;
 mod weight;
 mod wide;
 

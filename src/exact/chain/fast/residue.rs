@@ -3,7 +3,7 @@
 
 use std::ops::{Add, Mul, Range};
 
-use dashu_int::{IBig, Sign};
+use dashu_int::{IBig, Sign, UBig};
 
 use super::weight::Weight;
 
@@ -19,14 +19,19 @@ const INVERSE: u64 = {
     inverse
 };
 
+/// 2^64 as it is stored. A product with it turns a plain number into its stored form.
+const SHIFT_SQUARED: Residue = Residue(((Residue::ONE.0 as u128).pow(2) % PRIME as u128) as u64);
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Residue(u64);
 
 impl Residue {
     pub(super) fn new(value: &IBig) -> Self {
-        const SHIFT_SQUARED: Residue = Residue(((Residue::ONE.0 as u128).pow(2) % PRIME as u128) as u64);
         let (sign, words) = value.as_sign_words();
-        let size = dashu_int::UBig::from_words(words) % PRIME;
+        let size = match u64::try_from(value) {
+            Ok(small) => small % PRIME,
+            Err(_) => UBig::from_words(words) % PRIME,
+        };
         Self(if sign == Sign::Negative { (PRIME - size) % PRIME } else { size }) * SHIFT_SQUARED
     }
 
@@ -72,15 +77,20 @@ impl Weight for Residue {
         })
     }
 
-    /// Reduces once for sixteen products, which is as many as 128 bits hold.
+    /// Reduces only at the end. Sixteen products fit in 128 bits, and their halves are then summed apart.
     fn dot(left: &[Self], right: &[Self]) -> Self {
-        left.chunks(16).zip(right.chunks(16)).fold(Self::ZERO, |sum, (left, right)| {
+        let (mut low, mut high) = (0u128, 0u128);
+        let mut add = |left: &[Self], right: &[Self]| {
             let products: u128 = left.iter().zip(right).map(|(a, b)| u128::from(a.0) * u128::from(b.0)).sum();
-            let high = (products >> 64) as u64;
-            let high = high.min(high.wrapping_sub(2 * PRIME));
-            let high = high.min(high.wrapping_sub(PRIME));
-            sum + Self::reduced(u128::from(high) << 64 | u128::from(products as u64))
-        })
+            low += u128::from(products as u64);
+            high += products >> 64;
+        };
+        let ((lefts, left_rest), (rights, right_rest)) = (left.as_chunks::<16>(), right.as_chunks::<16>());
+        for (left, right) in lefts.iter().zip(rights) {
+            add(left, right);
+        }
+        add(left_rest, right_rest);
+        Self::reduced(low + u128::from(Self::reduced(high).0) * u128::from(SHIFT_SQUARED.0))
     }
 
     fn add_product(
@@ -93,8 +103,12 @@ impl Weight for Residue {
         let column = |column: usize| pivot_rows[column..].iter().step_by(width).copied();
         let columns: Vec<Self> = to.clone().flat_map(column).collect();
         for row in rows.chunks_exact_mut(width) {
+            // In a small sparse block, many rows have no move to the first pivots, or to any.
+            let Some(skipped) = row[via.clone()].iter().position(|&rate| rate != Self::ZERO) else {
+                continue;
+            };
             for (sum, column) in to.clone().zip(columns.chunks_exact(via.len())) {
-                row[sum] = row[sum] + Self::dot(&row[via.clone()], column);
+                row[sum] = row[sum] + Self::dot(&row[via.start + skipped..via.end], &column[skipped..]);
             }
         }
     }

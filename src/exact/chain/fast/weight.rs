@@ -4,7 +4,12 @@ use std::ops::{Add, Mul, Range};
 
 use super::product;
 
-pub(super) trait Weight: Copy + PartialEq + Add<Output = Self> + Mul<Output = Self> {
+/// The floats that fill a line of the cache, or a register of AVX-512.
+pub(super) const LINE: usize = 8;
+
+pub(super) trait Weight:
+    Copy + PartialEq + Send + Sync + Add<Output = Self> + Mul<Output = Self>
+{
     const ZERO: Self;
     const ONE: Self;
     /// About how long a multiplication and an addition take in a large block product.
@@ -15,8 +20,9 @@ pub(super) trait Weight: Copy + PartialEq + Add<Output = Self> + Mul<Output = Se
     /// The sum of the products of two rows.
     fn dot(left: &[Self], right: &[Self]) -> Self {
         // Separate sums do not wait for each other, and fit in vector registers.
-        let mut sums = [Self::ZERO; 8];
-        let ((lefts, left_rest), (rights, right_rest)) = (left.as_chunks::<8>(), right.as_chunks::<8>());
+        let mut sums = [Self::ZERO; LINE];
+        let ((lefts, left_rest), (rights, right_rest)) =
+            (left.as_chunks::<LINE>(), right.as_chunks::<LINE>());
         for (left, right) in lefts.iter().zip(rights) {
             sums = std::array::from_fn(|lane| sums[lane] + left[lane] * right[lane]);
         }
@@ -25,7 +31,7 @@ pub(super) trait Weight: Copy + PartialEq + Add<Output = Self> + Mul<Output = Se
     }
 
     /// Adds to each of the `rows` its entries in the columns `via` times the `pivot_rows`, in the columns
-    /// `to`, which come later. Both hold whole rows of this `width`.
+    /// `to`, which are later and whole lines. Both hold whole rows of this `width`.
     fn add_product(
         rows: &mut [Self],
         pivot_rows: &[Self],
