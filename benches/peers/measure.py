@@ -42,13 +42,13 @@ class Problem:
     numbers: str = "floats"
 
 
-def run(*command: object, cpu_time: bool = False) -> tuple[Figures, str]:
-    """The time and peak memory of a command, and what it prints."""
+def run(*command: object, cpu_time: bool = False, may_fail: bool = False) -> tuple[Figures, str]:
+    """The time and peak memory of a command, and what it prints. `may_fail` allows the exit code 1."""
     started = time.perf_counter()
     with subprocess.Popen([str(word) for word in command], stdout=subprocess.PIPE, text=True) as child:
         output = child.stdout.read() if child.stdout else ""
         _, status, usage = os.wait4(child.pid, 0)
-    if status != 0:
+    if os.waitstatus_to_exitcode(status) not in (0, int(may_fail)):
         sys.exit(f"error: this failed: {' '.join(map(str, command))}")
     seconds = usage.ru_utime + usage.ru_stime if cpu_time else time.perf_counter() - started
     return Figures(seconds, usage.ru_maxrss * 1024 / 1e6), output
@@ -95,6 +95,14 @@ class Bench:
         latest = Solution(figures, facts["read_seconds"], facts["method"])
         self.solved[problem] = min(latest, self.solved.get(problem, latest))
         return self.solved[problem]
+
+    def on_threads(self, problem: Problem, threads: int) -> tuple[float, str]:
+        """The time of a solve, and a digest of every digit of its answer."""
+        stem, report = self.files(problem), self.scratch / "report.json"
+        command = [self.longrun, "solve", "chain", stem.with_suffix(".tra"), "--timings", "-o", report]
+        run(*command, "--threads", threads)
+        _, (seconds, digest) = work("digest", stem, report)
+        return seconds, digest
 
     def solution(self, problem: Problem) -> Solution:
         """The fastest solve of a race if there was one, and else of three."""

@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
 
+from instructions import instructions
+from marking import class_seconds, slowest_check
 from measure import Bench, Counted, Figures, Problem, game_peer, in_turns, run
 
 Row = list[str]
@@ -17,22 +19,23 @@ BASELINE_SAMPLES = 20 * MILLION
 # A child's peak memory starts from that of this process, so less than this cannot be measured.
 LEAST_MEGABYTES = 20
 BOARD = Problem("monopoly", 120)
+HAS_AVX512 = "avx512f" in Path("/proc/cpuinfo").read_text()
 
 # The name, the problem, the greatest ratio to the fastest peer that is aimed for, and the peers.
 SOLVING = [
-    ("Monopoly in fractions", Problem("monopoly", 120, "fractions"), 2, ["FLINT", "Storm"]),
-    ("300 dense states in fractions", Problem("dense", 300, "fractions"), 1.5, ["FLINT"]),
-    ("2,000 dense states", Problem("dense", 2000), 1.25, ["LAPACK", "QuantEcon"]),
+    ("Monopoly in fractions", Problem("monopoly", 120, "fractions"), 0.5, ["FLINT", "Storm"]),
+    ("300 dense states in fractions", Problem("dense", 300, "fractions"), 0.8, ["FLINT"]),
+    ("2,000 dense states", Problem("dense", 2000), 0.9, ["LAPACK", "QuantEcon"]),
     ("Line of 1e6 states", Problem("line", MILLION), 0.3, ["SuperLU"]),
-    ("Grid of 1e6 states", Problem("grid", MILLION), 1, ["PARDISO", "SuperLU"]),
-    ("Tandem queue of 1e6 states", Problem("tandem", MILLION), 1, ["PARDISO", "SuperLU"]),
-    ("1e6 states, 5 random successors", Problem("random", MILLION), 1, ["SciPy power iteration"]),
+    ("Grid of 1e6 states", Problem("grid", MILLION), 0.35, ["PARDISO", "SuperLU"]),
+    ("Tandem queue of 1e6 states", Problem("tandem", MILLION), 0.35, ["PARDISO", "SuperLU"]),
+    ("1e6 states, 5 random successors", Problem("random", MILLION), 0.7, ["SciPy power iteration"]),
 ]
 # The name, longrun's model, the C++ baseline, and the least speed-up that is aimed for.
 GAMES = [
     ("Pig, hold at 20", "pig", "pig", 35),
-    ("Monopoly, independent draws", "monopoly", "monopoly independent", 12),
-    ("Monopoly, cycled decks", "monopoly --deck cycled", "monopoly cycled", 6),
+    ("Monopoly, independent draws", "monopoly", "monopoly independent", 28 if HAS_AVX512 else 16),
+    ("Monopoly, cycled decks", "monopoly --deck cycled", "monopoly cycled", 16 if HAS_AVX512 else 10),
 ]
 # The name, the game with longrun's options, the peer, its job in games.py, and the greatest ratio aimed for.
 RISK = "risk.py --set attackers=30 --set defenders=30"
@@ -54,6 +57,7 @@ FITTING = [
     ("One sequence of 1e7 states", "series", "QuantEcon"),
     ("A shuffled panel of 1e7 rows", "panel", "pandas"),
 ]
+SHARED_SOLVES = [("dense", 2000), ("grid", MILLION), ("tandem", MILLION), ("random", MILLION)]
 # How many times the method's arithmetic grows with ten times the states.
 GROWTH = {"dense": 1000, "line": 10, "grid": 32, "tandem": 32, "random": 10}
 
@@ -159,6 +163,13 @@ def whole_runs(bench: Bench, wanted: Wanted) -> Iterator[Row]:
             best = in_turns(*(partial(bench.simulate, [model], BILLION, threads) for threads in (1, 2)))
             one, two = (figures.seconds for figures, _ in best)
             yield [name, f"{one / two:.2f} times", against("≥ 1.7", one / two >= 1.7)]
+    for workload, states in SHARED_SOLVES:
+        if wanted(name := f"Two threads against one, {workload} chain of {states:,} states"):
+            rounds = [[bench.on_threads(Problem(workload, states), n) for n in (1, 2)] for _ in range(3)]
+            if len({digest for solves in rounds for _, digest in solves}) > 1:
+                raise SystemExit(f"error: {name}: the digits differ")
+            one, two = (min(solves)[0] for solves in zip(*rounds))
+            yield [name, f"{one / two:.2f} times", against("≥ 1.5", one / two >= 1.5)]
     if wanted(name := "`compare monopoly` with its defaults"):
         seconds = min(run(bench.longrun, "compare", "monopoly", "--seed", 1)[0].seconds for _ in range(5))
         yield [name, duration(seconds), against("≤ 100 ms", seconds <= 0.1)]
@@ -167,9 +178,23 @@ def whole_runs(bench: Bench, wanted: Wanted) -> Iterator[Row]:
         yield [name, duration(seconds), against("≤ 1 s", seconds <= 1)]
 
 
+def marking(bench: Bench, wanted: Wanted) -> Iterator[Row]:
+    yield ["Monopoly tables", "CPU time", "Aim"]
+    jobs = [
+        ("A correct table, under its slowest option", partial(slowest_check, is_bent=False), 1),
+        ("A table that no known mistake fits, likewise", partial(slowest_check, is_bent=True), 1),
+        ("A class of 1,000, all correct", partial(class_seconds, with_mistakes=False), 15),
+        ("A class of 1,000, a quarter wrong", partial(class_seconds, with_mistakes=True), 15),
+    ]
+    for name, job, aim in (row for row in jobs if wanted(row[0])):
+        seconds = job(bench)
+        yield [name, duration(seconds), against(f"≤ {aim} s", seconds <= aim)]
+
+
 def scaling(bench: Bench, wanted: Wanted) -> Iterator[Row]:
     yield ["Scaling", "Method", "Time", "Growth", "Arithmetic grows", "Memory", "Growth"]
-    for _, large, _, _ in (row for row in SOLVING if row[1].numbers == "floats"):
+    larger = [problem for _, problem, _, _ in SOLVING if problem.numbers == "floats"]
+    for large in larger + [Problem("random", 10 * MILLION)] * ("HUGE" in os.environ):
         small = Problem(large.workload, large.states // 10)
         if wanted(name := f"{large.workload.capitalize()}, {small.states:,} to {large.states:,} states"):
             before, after = bench.solution(small).figures, bench.solution(large).figures
@@ -212,7 +237,8 @@ def main() -> None:
         return any(word.lower() in name.lower() for word in words)
 
     print(machine())
-    for table in (simulating, solving, solving_programs, simulating_programs, fitting, whole_runs, scaling):
+    against_peers = [simulating, solving, solving_programs, simulating_programs, fitting]
+    for table in [*against_peers, whole_runs, marking, scaling, instructions]:
         rows = table(bench, (lambda _: True) if is_named(table.__name__) else is_named)
         print_table(next(rows), rows)
 

@@ -3,6 +3,7 @@
 Usage: worker.py JOB STEM [ARGUMENT...], where STEM names a workload's files. Prints one JSON value.
 """
 
+import hashlib
 import json
 import math
 import pickle
@@ -76,6 +77,12 @@ def judge(stem: Path, report: str) -> tuple[Any, float]:
     return contents["facts"], true_error(load(stem), shares)
 
 
+def digest(_: Path, report: str) -> tuple[float, str]:
+    """The solving time in longrun's report, and a digest of its tables."""
+    contents = json.loads(Path(report).read_bytes())
+    return contents["facts"]["solve_seconds"], hashlib.sha256(repr(contents["tables"]).encode()).hexdigest()
+
+
 def walk(stem: Path, steps: str) -> tuple[float, list[int]]:
     """QuantEcon's time to simulate a path, and the visits on it."""
     from quantecon import MarkovChain
@@ -111,6 +118,6 @@ def fit(file: Path, name: str) -> tuple[float, list[float]]:
 
 
 if __name__ == "__main__":
-    jobs: list[Callable[..., Any]] = [write, peer, judge, walk, observe, fit]
+    jobs: list[Callable[..., Any]] = [write, peer, judge, digest, walk, observe, fit]
     job = next(job for job in jobs if job.__name__ == sys.argv[1])
     print(json.dumps(job(Path(sys.argv[2]), *sys.argv[3:])))

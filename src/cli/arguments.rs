@@ -73,7 +73,7 @@ Examples:
   longrun fit customers.csv --start latest --after 1..12 -o forecast.html
   longrun fit log.csv --id who --time when --state page --layout events --target checkout")]
     Fit(Box<FitArgs>),
-    /// The transition matrix as .csv, .mtx, .tra or .dot; as .toml, a starter for --rules
+    /// The transition matrix as .csv, .mtx, .tra or .dot; for monopoly, as .toml, a starter for --rules
     #[command(after_help = "Examples:
   longrun export pig -o pig.csv
   longrun export monopoly -o rules.toml")]

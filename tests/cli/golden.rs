@@ -57,6 +57,10 @@ grade money ledgers --group Blue
 grade duels standings -n 10
 solve chain data/chains/oz.csv --timings
 solve chain classes.csv --fundamental
+solve chain tangled.csv --rewards fee.txt --discount 0.9
+check pig crashes.sh --execute --command 'sh {file} {n} {hold}'
+check pig fixed.sh --execute --command 'sh {file} {n} {hold}'
+grade pig broken --execute --command 'sh {file} {n} {hold}'
 solve chain data/chains/oz.csv --rewards rewards.txt --fractions
 solve chain data/chains/oz.csv --rewards rewards.txt --discount 0.9 --fractions
 compare chain data/chains/oz.csv --rewards rewards.txt --after 1..3 -n 1e4
@@ -83,6 +87,17 @@ for _ in range(1000):
     if random.randint(1, 6) == 6:
         seen.append(random.randint(1, 2))
 print(seen)";
+
+/// A chain so interlinked that it is solved by iteration.
+fn tangled() -> String {
+    const STATES: usize = 30_011;
+    let moves = |from: usize| {
+        [1, 3, 401, 2_999]
+            .map(|factor| format!("{from},{},0.25\n", (from * factor + factor / 2 + 1) % STATES))
+    };
+    let rows: String = (0..STATES).flat_map(moves).collect();
+    format!("from,to,p\n{rows}")
+}
 
 type Types = BTreeMap<String, BTreeSet<&'static str>>;
 
@@ -118,6 +133,11 @@ fn reports() -> impl Iterator<Item = (&'static str, Value)> {
     scratch.write("classes.csv", "from,to,p\na,b,0.5\na,d,0.5\nb,c,1\nc,b,1\nd,d,1\n");
     scratch.write("rewards.txt", "Nice 10\n");
     scratch.write("items.py", ITEMS);
+    scratch.write("tangled.csv", tangled());
+    scratch.write("fee.txt", "1 10\n");
+    scratch.write("crashes.sh", "echo broken >&2; exit 1\n");
+    scratch.write("broken/alpha.sh", scratch.read("crashes.sh"));
+    scratch.write("fixed.sh", "echo 0 0.6; echo 20 0.4\n");
     let commands = COMMANDS.lines().chain(FOR_NAMES_ONLY.lines());
     commands.map(move |command| (command, scratch.json(&format!("{command} --seed 1"))))
 }

@@ -3,6 +3,7 @@
 use super::exact::{Blueprint, ShuffleGap, Walk};
 use super::rules::{Board, DeckRule, Monopoly};
 use crate::compare::{Comparison, Expectation, Fit, Observation};
+use crate::diagnose::memo::Memo;
 use crate::diagnose::{Compared, Opening, Theory};
 use crate::exact::visits::Visits;
 use crate::model::{Budget, Distribution, Result, Sampling, Tally};
@@ -20,6 +21,8 @@ pub(crate) struct Solved {
     gap: Option<ShuffleGap>,
     deck_rule: DeckRule,
     is_standard_board: bool,
+    /// By the number of steps, which a whole class mostly shares.
+    visits: Memo<u64, Result<Visits>>,
 }
 
 impl Solved {
@@ -39,12 +42,13 @@ impl Solved {
             gap,
             deck_rule: game.deck_rule,
             is_standard_board: game.board == Board::default(),
+            visits: Memo::default(),
         })
     }
 
     /// The visits in one game of so many steps.
     pub(crate) fn visits(&self, steps: u64) -> Result<Visits> {
-        self.walk.visits(&self.by_state, steps)
+        Result::clone(&self.visits.get(steps, || self.walk.visits(&self.by_state, steps)))
     }
 
     /// The shares in all of `games`, each of which has these visits.

@@ -1,10 +1,11 @@
 //! The fast solvers. Each gives what [`plain`](super::plain) gives, and tests hold them equal.
 //!
-//! There is one elimination: a [`plan`] groups the states into dense [`front`]s, and [`factors`] carries it
-//! out in any [`weight`].
+//! There is one elimination: a [`plan`] groups the states into a [`tree`] of dense [`front`]s, and
+//! [`assembly`] carries it out in any [`weight`].
 //! - [`floats`] runs it in `f64`, with a fast block [`product`], or in [`wide`] numbers where those would
-//!   underflow. Where it would fill in, it turns to [`iteration`], by [`sweeps`].
-//! - [`fractions`] runs it modulo a prime, in [`residue`]s, and finds the exact answer by [`lifting`].
+//!   underflow, and ends with [`substitution`]. Where it would fill in, it turns to [`iteration`], by [`sweeps`].
+//! - [`fractions`] runs it modulo a prime, in [`residue`]s, keeps the [`factors`], and finds the exact answer by
+//!   [`lifting`].
 //!
 //! Apart from these, [`crowded`] takes a dense class straight to its front.
 

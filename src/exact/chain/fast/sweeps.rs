@@ -12,6 +12,7 @@ use rayon::prelude::*;
 
 use super::assembly::Unknown;
 use super::prefetch::prefetch;
+use super::product::pieces;
 use crate::exact::chain::block::Block;
 
 /// More bands carry values onward sooner and need less room for their sums, but each reads all the values.
@@ -94,7 +95,7 @@ impl Sweeps {
         }
         let is_near = |from: usize, to: usize| from.abs_diff(to) < NEAR && from / SEGMENT == to / SEGMENT;
 
-        // The near links are few or many, so they are counted too and their room is left unused.
+        // Counting is quicker without telling near from far, so some room goes unused.
         let mut starts = vec![0; self.parts().count() + 1];
         for &to in &block.targets[block.row_starts[stretch.start]..block.row_starts[stretch.end]] {
             starts[part_of_segment[to as usize / SEGMENT] + 1] += 1;
@@ -200,10 +201,6 @@ impl Sweeps {
         }
         seen
     }
-}
-
-fn pieces(range: Range<usize>, size: usize) -> impl Iterator<Item = Range<usize>> {
-    range.clone().step_by(size).map(move |start| start..range.end.min(start + size))
 }
 
 /// Adds what flows along the links to the sums, which are those of the states from `first` on.

@@ -3,9 +3,10 @@
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
-use super::plan::is_tangled;
+use super::assembly::{Assembly, Unknown};
+use super::plan::{Plan, is_tangled};
 use super::residue::PRIME;
-use super::{crowded, iteration};
+use super::{crowded, iteration, substitution};
 use crate::exact::chain::block::Block;
 use crate::exact::chain::classes::{classes, successors};
 use crate::exact::chain::giant::Giant;
@@ -69,6 +70,41 @@ fn every_elimination_equals_the_plain_one() {
             [departures, solver.totals(open.clone(), vec![given.clone()]).unwrap().0.concat()].concat()
         });
         assert_close(&fast, &plain, 1e-12);
+    }
+}
+
+#[test]
+fn dissection_is_used_for_lattices_and_agrees_with_minimum_degree() {
+    let ring = weighted(21_000, |state| vec![((state + 1) % 21_000, 2), ((state + 20_993) % 21_000, 1)]);
+    let lattices = [lattice(&[150, 140], 9, 10), shuffled(&lattice(&[3, 7_000], 1, 1)).0, ring];
+    for (chain, is_dissected) in
+        lattices.map(|chain| (chain, true)).into_iter().chain([(tree(21_000), false)])
+    {
+        let block = &block(&chain, chain.states() - 1);
+        let plans = [Plan::quickest(block, 1e9).unwrap(), Plan::by_degree(block, 1e9).unwrap()];
+        assert_eq!(plans[0].order != plans[1].order, is_dissected);
+        let given = &[block.exits.clone(), vec![1.0; block.states()]];
+        for unknown in [Unknown::Visits, Unknown::Totals] {
+            let solve = |plan| substitution::solve(&Assembly { block, plan, unknown, given }, &Budget::USUAL);
+            let [one, other] = plans.each_ref().map(|plan| solve(plan).unwrap().concat());
+            assert_close(&one, &other, 1e-11);
+        }
+    }
+}
+
+#[test]
+fn threads_change_no_digit() {
+    let mut random = seeded(0);
+    let full = weighted(450, |_| (0..450).map(|to| (to, random.random_range(1..10))).collect());
+    for chain in [full, lattice(&[150, 140], 9, 10), tree(3_000), linked_parts(1, 140_000, 1)] {
+        let targets = only(7, chain.states());
+        let [one, three] = [1, 3].map(|threads| {
+            rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
+                let steps = reach(&chain, &targets, None, &Budget::USUAL).unwrap().steps;
+                (long_run::<f64>(&chain, &Budget::USUAL).unwrap().shares, steps)
+            })
+        });
+        assert!(one == three);
     }
 }
 

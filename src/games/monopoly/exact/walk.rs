@@ -100,13 +100,13 @@ fn censored<P: Number>(rolls: Chain<P>, counted: &[bool]) -> Chain<P> {
         numbers: &[Option<usize>],
         from: usize,
         chance: &P,
-        row: &mut Vec<(usize, P)>,
+        arrive: &mut impl FnMut(usize, P),
     ) {
         for (to, step) in rolls.row(from) {
             let chance = chance.clone() * step;
             match numbers[to] {
-                Some(number) => row.push((number, chance)),
-                None => follow(rolls, numbers, to, &chance, row),
+                Some(number) => arrive(number, chance),
+                None => follow(rolls, numbers, to, &chance, arrive),
             }
         }
     }
@@ -116,9 +116,16 @@ fn censored<P: Number>(rolls: Chain<P>, counted: &[bool]) -> Chain<P> {
     let mut next_number = 0..;
     let numbers: Vec<Option<usize>> =
         counted.iter().map(|&counted| counted.then(|| next_number.next()).flatten()).collect();
+    // A turn can go thousands of ways to a few dozen states, so they are added up as they come.
+    let mut sums = vec![P::zero(); counted.len()];
     Chain::from_trusted_rows((0..counted.len()).filter(|&state| counted[state]).map(|state| {
-        let mut row = Vec::new();
-        follow(&rolls, &numbers, state, &P::one(), &mut row);
-        row
+        let mut reached = Vec::new();
+        follow(&rolls, &numbers, state, &P::one(), &mut |to, chance| {
+            if sums[to].is_zero() {
+                reached.push(to);
+            }
+            sums[to] += &chance;
+        });
+        reached.into_iter().map(|to| (to, std::mem::replace(&mut sums[to], P::zero()))).collect()
     }))
 }

@@ -98,8 +98,7 @@ struct Screen<'a> {
     readings: DMatrix<f64>,
     mistakes: DMatrix<f64>,
     outlines: Vec<Arc<Outline>>,
-    /// Twice the log of the number of mistakes with the same id, as in a likelihood with an even prior on ids.
-    penalties: Vec<f64>,
+    penalties: &'a [f64],
 }
 
 impl<'a> Screen<'a> {
@@ -132,14 +131,6 @@ impl<'a> Screen<'a> {
             )
         };
         let (readings, mistakes) = (shifts(&rulebook.reading_outlines()?), shifts(&outlines));
-        let penalties = rulebook.mistakes.iter().map(|mistake| {
-            let alike = rulebook
-                .mistakes
-                .iter()
-                .filter(|other| other.id == mistake.id && (other.typical || !mistake.typical));
-            2.0 * (alike.count() as f64).ln()
-        });
-        let penalties = penalties.collect();
         Ok(Some(Self {
             rulebook,
             visited,
@@ -151,7 +142,7 @@ impl<'a> Screen<'a> {
             readings,
             mistakes,
             outlines,
-            penalties,
+            penalties: &rulebook.penalties,
         }))
     }
 
@@ -161,10 +152,17 @@ impl<'a> Screen<'a> {
         let overlaps = (size > 1).then(|| self.mistakes.transpose() * &self.mistakes * 2.0);
         for view in self.views.iter().filter(|view| size > 0 || view.numbering != Numbering::Right) {
             let (distances, gains) = self.gains(view);
+            let nearest = distances.iter().copied().fold(f64::INFINITY, f64::min);
+            let best_gains: Vec<f64> = gains.column_iter().map(|gain| gain.min()).collect();
             self.for_each_set(size, &mut |set| {
                 let pairs = (1..size).flat_map(|b| (0..b).map(move |a| (set[a], set[b])));
                 let overlap =
                     overlaps.as_ref().map_or(0.0, |overlaps| pairs.map(|pair| overlaps[pair]).sum());
+                // Most sets fall short even if each part has the reading that suits it best.
+                let at_best = set.iter().fold(nearest + overlap, |sum, &mistake| sum + best_gains[mistake]);
+                if best.get(SOLVED - 1).is_some_and(|last| at_best >= last.score) {
+                    return;
+                }
                 let (mut reading, mut score) = (0, f64::INFINITY);
                 for (each, distance) in distances.iter().enumerate() {
                     let sum =

@@ -75,6 +75,8 @@ pub(super) struct Outline {
 pub(super) struct Rulebook {
     pub(super) readings: Vec<Monopoly>,
     pub(super) mistakes: Vec<Mistake>,
+    /// Twice the log of the number of mistakes with the same id, as in a likelihood with an even prior on ids.
+    pub(super) penalties: Vec<f64>,
     pub(super) plain_moves: PlainMoves,
     outlines: Memo<Variant, Result<Arc<Outline>>>,
     theories: Memo<Variant, Result<Arc<Solved>>>,
@@ -83,9 +85,15 @@ pub(super) struct Rulebook {
 impl Rulebook {
     pub(super) fn new(game: &Monopoly, unsettled: Unsettled) -> Self {
         let game = unsettled.widest(game);
+        let mistakes = catalogue(&game, !unsettled.sides);
+        let penalty = |mistake: &Mistake| {
+            let is_alike = |other: &&Mistake| other.id == mistake.id && (other.typical || !mistake.typical);
+            2.0 * (mistakes.iter().filter(is_alike).count() as f64).ln()
+        };
         Self {
             readings: unsettled.readings(&game),
-            mistakes: catalogue(&game, !unsettled.sides),
+            penalties: mistakes.iter().map(penalty).collect(),
+            mistakes,
             plain_moves: PlainMoves::of(&game),
             outlines: Memo::default(),
             theories: Memo::default(),
