@@ -15,15 +15,15 @@ TOLERANCE = 0.1
 SAMPLES = 20_000_000
 # The name, longrun's model, and the instructions for each sample.
 SIMULATORS = [
-    ("Pig, for a turn", "pig", 1.0),
-    ("Monopoly, for a roll", "monopoly", 1.0),
-    ("Monopoly with cycled decks, for a roll", "monopoly --deck cycled", 1.0),
+    ("Pig, for a turn", "pig", 10.2),
+    ("Monopoly, for a roll", "monopoly", 24.1),
+    ("Monopoly with cycled decks, for a roll", "monopoly --deck cycled", 32.7),
 ]
-CHAIN_STEP = 1.0
+CHAIN_STEP = 28.2
 # The name, the problem, the function that is counted with all that it calls, and its millions of instructions.
 SOLVERS = [
-    ("Block products of 600 dense states, millions", Problem("dense", 600), "product::add_product", 1.0),
-    ("Sweeps of 30,000 random states, millions", Problem("random", 30_000), "sweeps::gather", 1.0),
+    ("Block products of 600 dense states, millions", Problem("dense", 600), "product::add_product", 71.3),
+    ("Sweeps of 30,000 random states, millions", Problem("random", 30_000), "sweeps::gather", 135.6),
 ]
 
 

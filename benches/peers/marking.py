@@ -21,7 +21,9 @@ STUDENTS = 1000
 
 def write_table(bench: Bench, file: Path, options: str, seed: int, is_bent: bool = False) -> None:
     """A bent table has visits moved between two squares. No known mistake fits, which is the slowest case."""
-    _, report = run(bench.longrun, "simulate", "monopoly", *options.split(), "--seed", seed, "--format", "json")
+    _, report = run(
+        bench.longrun, "simulate", "monopoly", *options.split(), "--seed", seed, "--format", "json"
+    )
     counts = column(report, "count")
     counts[seed % 15] += 1500 * is_bent
     counts[15 + seed % 14] -= 1500 * is_bent
