@@ -111,7 +111,7 @@ impl<W: Weight> Assembly<'_, W> {
     fn begin(&self, front: &Front) -> Matrix<W> {
         let (further_rows, further_columns) = self.further();
         let exit = front.size();
-        let mut matrix = Matrix::zeros(front.size() + further_rows, exit + 1 + further_columns);
+        let mut matrix = Matrix::new(front.size() + further_rows, exit + 1 + further_columns, W::ZERO);
         let place = |state: usize| front.place(self.plan.positions[state]);
         for (pivot, &state) in self.plan.order[front.pivots.clone()].iter().enumerate() {
             let state = state as usize;

@@ -22,7 +22,7 @@ pub(super) fn stationary(chain: &Chain, classes: &Classes, class: usize) -> Opti
     if !STATES.contains(&states) || !is_crowded(states, moves) {
         return None;
     }
-    let mut matrix = Matrix::zeros(states, states);
+    let mut matrix = Matrix::new(states, states, 0.0);
     for (place, &from) in members.iter().enumerate() {
         let row = matrix.row_mut(place);
         chain.row(from as usize).for_each(|(to, &rate)| row[classes.place(to) as usize] = rate);

@@ -85,7 +85,7 @@ impl Solver<f64> for Floats {
 enum Choice<T> {
     /// An answer, and the bound on its relative error.
     Iterated(T, f64),
-    Eliminate(Plan),
+    Eliminate(Box<Plan>),
 }
 
 /// `iterate` is given the most sweeps that it may take.
@@ -113,7 +113,7 @@ fn choose<T>(
         return Ok(Choice::Iterated(answer, error));
     }
     let plan = plan.filter(|_| seconds <= budget.seconds);
-    plan.map(Choice::Eliminate)
+    plan.map(|plan| Choice::Eliminate(Box::new(plan)))
         .ok_or_else(|| too_hard(block, "it mixes too slowly for iteration to be trusted"))
 }
 

@@ -14,8 +14,8 @@ use std::ops::Range;
 use multiversion::multiversion;
 use rayon::prelude::*;
 
-use super::matrix::Matrix;
-use super::weight::{LINE, Weight};
+use super::matrix::{LINE, Matrix};
+use super::weight::Weight;
 
 /// With fewer products than this, waking another thread costs more than it saves.
 const WORTH_SHARING: usize = 1 << 21;

@@ -1,7 +1,7 @@
 //! A dense matrix by rows, each a whole number of lines, so that no loop over it has a remainder.
 
-use super::weight::{LINE, Weight};
-
+/// The floats that fill a line of the cache, or a register of AVX-512.
+pub(super) const LINE: usize = 8;
 const CACHE_LINE_BYTES: usize = 64;
 /// Rows longer than this get an odd number of lines, or a column would crowd into few places in the cache.
 const SHORT: usize = 16;
@@ -14,11 +14,11 @@ pub(super) struct Matrix<W> {
     pub(super) width: usize,
 }
 
-impl<W: Weight> Matrix<W> {
-    pub(super) fn zeros(rows: usize, columns: usize) -> Self {
+impl<W: Copy> Matrix<W> {
+    pub(super) fn new(rows: usize, columns: usize, zero: W) -> Self {
         let lines = columns.div_ceil(LINE);
         let width = LINE * if lines > SHORT { lines | 1 } else { lines };
-        let mut room = vec![W::ZERO; rows * width + LINE];
+        let mut room = vec![zero; rows * width + LINE];
         let start = room.as_ptr().align_offset(CACHE_LINE_BYTES).min(LINE);
         room.truncate(start + rows * width);
         Self { room, start, width }

@@ -11,8 +11,7 @@ use std::ops::Range;
 use multiversion::multiversion;
 use multiversion::target::target_cfg_f;
 
-use super::matrix::Matrix;
-use super::weight::LINE;
+use super::matrix::{LINE, Matrix};
 
 /// The rows of a tile. One line of each fills 12 of AVX2's 16 registers, and four fill 24 of AVX-512's 32.
 const STRIP: usize = 6;
@@ -38,7 +37,7 @@ pub(super) fn add_product(
     const PANEL: usize = if target_cfg_f!(target_feature = "avx512f") { 4 } else { 1 };
 
     let slab_size = via.len().min(SLAB_PIVOTS) * to.len().min(SLAB_COLUMNS).next_multiple_of(PANEL * LINE);
-    let mut copy = (via.len() > FEW_PIVOTS).then(|| Matrix::zeros(1, slab_size));
+    let mut copy = (via.len() > FEW_PIVOTS).then(|| Matrix::new(1, slab_size, 0.0));
     for (via, pivot_rows) in pieces(via, SLAB_PIVOTS).zip(pivot_rows.chunks(SLAB_PIVOTS * width)) {
         for to in pieces(to.clone(), SLAB_COLUMNS) {
             let lines = pivot_rows[to.start..].as_chunks().0;

@@ -2,10 +2,8 @@
 
 use std::ops::{Add, Mul, Range};
 
+use super::matrix::LINE;
 use super::product;
-
-/// The floats that fill a line of the cache, or a register of AVX-512.
-pub(super) const LINE: usize = 8;
 
 pub(super) trait Weight:
     Copy + PartialEq + Send + Sync + Add<Output = Self> + Mul<Output = Self>
