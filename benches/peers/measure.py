@@ -112,7 +112,7 @@ class Bench:
         """Every peer solves once, and then longrun and the fastest of them take turns."""
         ours, theirs = self.solve(problem), {name: self.peer(problem, name) for name in peers}
         rival = min(peers, key=theirs.__getitem__)
-        for _ in range(4 if theirs[rival].seconds < 3 else 1):
+        for _ in range(4):
             ours, theirs[rival] = self.solve(problem), min(theirs[rival], self.peer(problem, rival))
         return ours.figures, theirs
 
