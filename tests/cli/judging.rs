@@ -69,6 +69,61 @@ fn an_edit_is_named_with_its_line_and_the_witness_shows_the_difference() {
     assert_says(&no_break, "inconsistent", "Line 11: with `break` after this line");
 }
 
+/// Checks a program of `tests/judging`, with some of its text replaced, against its game.
+fn check_mistake(game: &str, file: &str, old: &str, new: &str) -> Checked {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/judging").join(game);
+    let source = fs::read_to_string(folder.join(file)).unwrap();
+    assert!(source.contains(old), "{old}");
+    check(&format!("'{}/game.py'", folder.display()), "work.py", &source.replace(old, new), "")
+}
+
+#[test]
+fn a_missing_line_is_written_out() {
+    let missing = check_mistake("coupon_collector", "list_of_flags.py", "            have[toy] = True\n", "");
+    assert_says(&missing, "inconsistent", "Line 14: with `have[toy] = True` after");
+    assert_eq!(findings(&missing.report), ["differs", "one-edit"]);
+}
+
+#[test]
+fn a_mistake_that_no_edit_undoes_gets_a_guess_at_its_line() {
+    let overshoots =
+        check_mistake("chutes", "parallel_lists.py", "place = place - spinner", "place = 200 - place");
+    assert_says(&overshoots, "inconsistent", "Look at line 14");
+    assert_says(&overshoots, "inconsistent", "That is a guess");
+    assert_eq!(findings(&overshoots.report), ["differs", "likely-line"]);
+}
+
+#[test]
+fn work_that_is_too_large_is_failed_by_a_part_and_its_edit_is_not_called_exact() {
+    let first_roll = check_mistake("pig_turn", "list_of_rolls.py", "rolls[-1]", "rolls[0]");
+    assert_says(&first_roll, "inconsistent", "with probability at least");
+    assert_eq!(first_roll.report["facts"]["method"], "exact");
+    assert_says(&first_roll, "inconsistent", "Look at line 8. With -1 in place of 0");
+    assert!(!first_roll.text.contains("exactly right"), "{}", first_roll.text);
+}
+
+#[test]
+fn a_tally_of_losses_that_is_too_large_to_solve_passes() {
+    let work = "import random\nlosses = 0\nfor game in range(10000):\n    flips = ''\n    while not flips.endswith(('HHT', 'HTT')):\n        flips += random.choice('HT')\n    if flips.endswith('HTT'):\n        losses += 1\nprint(losses)\n";
+    let game = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/judging/penney/game.py");
+    let checked = check(&format!("'{}'", game.display()), "work.py", work, "-n 1e4 --max-states 100");
+    assert_says(&checked, "consistent", "simulated and not solved");
+}
+
+#[test]
+fn a_simple_answer_gets_a_short_list_of_edits() {
+    let skips = check_mistake("monty_hall", "shuffled_goats.py", "for j in range(3)", "for j in range(1, 3)");
+    assert_says(&skips, "crashed", "ine 13: with");
+    assert!(findings(&skips.report).len() <= 3, "{}", skips.text);
+}
+
+#[test]
+fn a_draw_that_the_work_leaves_out_has_a_line_in_the_witness() {
+    let early = check(TURN, "early.py", &turn(&[("score < hold", "score < hold - 1")]), "");
+    assert_eq!(column(&early.report, "witness", "drawn").last().unwrap(), "no, but it should be");
+    assert!(column(&early.report, "witness", "line").iter().all(|line| line == 9), "{}", early.text);
+}
+
 #[test]
 fn a_difference_that_floats_cannot_show_is_found_in_fractions() {
     let rare =

@@ -5,6 +5,7 @@ use crate::model::prose::{grouped, listed};
 use crate::model::{Error, Need};
 use crate::python::{Place, Stop};
 
+pub(super) const PAST_A_LIMIT: &str = "a limit was passed";
 pub(super) const SIMULATE: &str = "`longrun simulate` gives an estimate";
 
 pub(super) fn located(error: Error, trial: &Trial, place: Place) -> Error {
@@ -53,7 +54,7 @@ pub(super) fn explain(stop: &Stop, trial: &Trial, place: Place, steps: i64) -> E
             .help("write the trial without it; only what the trial needs is run, so the rest of the file may use anything"),
         Stop::Continuous(what) => Error::unsure(format!("{what} can be simulated, but not solved"))
             .help(format!("only compare `random()` with numbers, or round it; {SIMULATE}")),
-        Stop::Limit(what) => Error::invalid(format!("a limit was passed: {what}")).help("make the game smaller"),
+        Stop::Limit(what) => Error::invalid(format!("{PAST_A_LIMIT}: {what}")).help("make the game smaller"),
         Stop::Endless => Error::invalid(format!("the trial is still running after {} steps", grouped(steps)))
             .help("check that the loop here can end"),
         Stop::TooManyDraws => Error::unsure("the draws here have too many results to go through")

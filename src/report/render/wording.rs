@@ -62,14 +62,18 @@ pub(super) fn findings(verdict: &Verdict) -> Vec<String> {
 pub(super) fn blind_spots(verdict: &Verdict) -> Option<String> {
     let mistakes = verdict.undetectable.iter().enumerate().map(|(place, mistake)| {
         let needed = rounded(mistake.samples_needed, 2);
-        let id = match mistake.id {
-            "one-edit" => "one small edit of the game",
-            "misfit" => "a small misfit",
-            id => id,
+        let (id, object) = match mistake.id {
+            "one-edit" => ("small edits of the game", "them all"),
+            "misfit" => ("a small misfit", "it"),
+            id => (id, "it"),
         };
+        let is_never_shown = mistake.samples_needed.is_infinite();
         match place {
-            _ if mistake.samples_needed.is_infinite() => format!("{id} (no number would)"),
-            0 => format!("{id} (about {needed} samples would show it)"),
+            _ if is_never_shown && mistake.id == "misfit" => {
+                "any mistake that leaves this figure as it is".into()
+            }
+            _ if is_never_shown => format!("{id} (no number of samples would show {object})"),
+            0 => format!("{id} (about {needed} samples would show {object})"),
             _ => format!("{id} ({needed})"),
         }
     });

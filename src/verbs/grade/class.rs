@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::gradebook::{Marking, gradebook};
 use super::graded::{is_fault, severity};
-use super::student::{departures, finding_ids, findings_cell, notes};
+use super::student::{departures, finding_ids, findings_cell, notes, p_values};
 use super::{Graded, GradedClass};
 use crate::model::prose::{counted, listed};
 use crate::model::{Status, Verdict};
@@ -106,7 +106,7 @@ fn submissions(students: &[(&Graded, Verdict)], marking: Option<&Marking>) -> Ta
         .column(Column::new("status", "Status", verdicts().map(|verdict| verdict.status)))
         .column(Column::new("finding", "", first_ids).data_only())
         .column(Column::new("", "Finding", findings(", ")).people_only())
-        .column(Column::new("p_value", "p", verdicts().map(|verdict| verdict.p_value)).style(Style::PValue))
+        .column(p_values(verdicts()))
         .column(shown("Format", counts.collect()))
         .column(shown(required, ticks(seeded().collect())))
         .column(Column::new("findings", "", findings(" ")).data_only())
@@ -145,15 +145,17 @@ fn add_mistakes(report: &mut Report, students: &[(&Graded, Verdict)]) {
 
 /// An impossible outcome or move is only a symptom, where its cause was found.
 fn causes(verdict: &Verdict) -> Vec<&'static str> {
-    let (symptoms, causes): (Vec<_>, Vec<_>) =
-        finding_ids(verdict).into_iter().partition(|id| id.starts_with("impossible"));
+    let (symptoms, causes): (Vec<_>, Vec<_>) = finding_ids(verdict)
+        .into_iter()
+        .filter(|&id| id != "likely-line")
+        .partition(|id| id.starts_with("impossible"));
     if causes.is_empty() { symptoms } else { causes }
 }
 
 /// Says why, where a status has no finding to explain it. Students with one reason share a line.
 fn add_reasons(report: &mut Report, students: &[(&Graded, Verdict)]) {
     let mut reasons: Vec<(String, Vec<&str>)> = Vec::new();
-    let is_unexplained = |verdict: &Verdict| !verdict.is_consistent() && verdict.findings.is_empty();
+    let is_unexplained = |verdict: &Verdict| !verdict.is_consistent() && causes(verdict).is_empty();
     for (graded, verdict) in students.iter().filter(|(_, verdict)| is_unexplained(verdict)) {
         let error = error_line(&graded.lines).map(|line| format!(" ({line})"));
         let reason = verdict.summary.clone() + &error.unwrap_or_default();

@@ -55,7 +55,15 @@ fn runs(parts: &[Part]) -> Table {
         .column(Column::new("samples", "Samples", parts.iter().map(|part| part.judgement.samples)))
         .column(Column::new("status", "Status", verdicts().map(|verdict| verdict.status)))
         .column(Column::new("finding", "Finding", verdicts().map(|verdict| findings_cell(verdict, " "))))
-        .column(Column::new("p_value", "p", verdicts().map(|verdict| verdict.p_value)).style(Style::PValue))
+        .column(p_values(verdicts()))
+}
+
+/// People are not shown the column if no verdict rests on a test.
+pub(super) fn p_values<'a>(verdicts: impl Iterator<Item = &'a Verdict>) -> Column {
+    let p_values: Vec<Option<f64>> = verdicts.map(|verdict| verdict.p_value).collect();
+    let is_empty = p_values.iter().all(Option::is_none);
+    let column = Column::new("p_value", "p", p_values).style(Style::PValue);
+    if is_empty { column.data_only() } else { column }
 }
 
 pub(super) fn notes(graded: &Graded) -> Vec<String> {

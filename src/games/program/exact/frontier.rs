@@ -32,6 +32,8 @@ pub(super) struct Extent {
     /// The size of the graph, in bytes, at which its frontier is first weighed.
     pub(super) first_weighing: usize,
     pub(super) stops_at_exception: bool,
+    /// Whether a graph is of use however likely its frontier is.
+    pub(super) may_be_a_part: bool,
 }
 
 impl Explorer<'_, '_> {
@@ -56,7 +58,9 @@ impl Explorer<'_, '_> {
             if !is_spent && !is_due && !has_new_fault {
                 continue;
             }
-            if has_raised() && (is_spent || extent.stops_at_exception || graph.size() > SIZE_WITH_EXCEPTION) {
+            let is_enough_to_raise =
+                is_spent || extent.stops_at_exception || graph.size() > SIZE_WITH_EXCEPTION;
+            if is_enough_to_raise && has_raised() || is_spent && extent.may_be_a_part {
                 graph.unexplored = Some(1.0);
                 return Ok(graph);
             }

@@ -92,6 +92,7 @@ impl<'a> Solver<'a> {
                 max_work: u64::MAX,
                 first_weighing: FIRST_WEIGHING,
                 stops_at_exception: false,
+                may_be_a_part: false,
             },
             splits: true,
             wants_passes: false,
@@ -115,6 +116,15 @@ impl<'a> Solver<'a> {
     /// Goes on for longer before an unlikely frontier is left unexplored, since that rules out fractions.
     pub(in crate::games::program) fn patient(mut self) -> Self {
         self.extent.first_weighing *= 10;
+        self
+    }
+
+    /// Makes do with as much of the chain as can be built. Each outcome then has at least the chance that it is given.
+    pub(in crate::games::program) fn in_part(mut self) -> Self {
+        self.extent.may_be_a_part = true;
+        self.explains = false;
+        // A count's rewards are worked back from every end.
+        self.instruments.counts = false;
         self
     }
 

@@ -8,7 +8,7 @@ use super::tail_calls;
 use super::views::{View, views};
 use crate::games::program::exact::{Law, Mishap, Solver};
 use crate::games::program::simulate::{Sample, Simulator};
-use crate::games::program::trial::{QuantityKind, Question, Trial};
+use crate::games::program::trial::{Question, Trial};
 use crate::model::{Budget, Error, ErrorKind, Fraction, Result, Sampling};
 use crate::python::ast::{Stmt, StmtKind};
 
@@ -130,14 +130,6 @@ impl Attempt {
             && self.laws.as_ref().is_err_and(|error| error.kind() == ErrorKind::Unsure || is_endless(error))
     }
 
-    pub(super) fn is_tallied(&self) -> bool {
-        self.candidate
-            .trial
-            .quantities
-            .iter()
-            .all(|quantity| !matches!(quantity.kind, QuantityKind::Returned(_)))
-    }
-
     /// Whether its loop was taken for a repetition only because the file gives it no count.
     pub(super) fn has_an_open_count(&self) -> bool {
         self.candidate.trial.notes.iter().any(|note| note.contains("gives that loop no count"))
@@ -149,7 +141,7 @@ impl Attempt {
 
     /// How it stands to the reading that it is closest to.
     pub(super) fn against<'k>(&self, readings: &'k [Reading]) -> Option<Standing<'k>> {
-        let views = views(self.laws.as_ref().ok()?, self.is_tallied(), self.is_stuck);
+        let views = views(self.laws.as_ref().ok()?, self.candidate.trial.is_tallied(), self.is_stuck);
         let standings = readings.iter().filter_map(|reading| Standing::new(&views, reading));
         standings.min_by(|one, other| one.rank().total_cmp(&other.rank()))
     }

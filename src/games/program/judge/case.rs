@@ -6,13 +6,14 @@
 use super::attempt::{Attempt, Candidate};
 use super::files::{Files, functions};
 use super::key::{Effort, Key};
-use super::repair::repairs;
+use super::rehearsal::Fault;
 use super::simulated::{SampleTest, closest, simulated};
 use super::standing::Standing;
 use super::values::variants;
 use super::verdict::Case;
 use crate::diagnose::{Judgement, SampleJudge, Source};
-use crate::games::program::trial::{Question, is_notebook};
+use crate::games::program::faults::PAST_A_LIMIT;
+use crate::games::program::trial::{Question, Trial, is_notebook};
 use crate::model::{Error, Result, Status};
 
 /// The trials of one file may take so many times the work of one.
@@ -60,7 +61,7 @@ impl Case<'_> {
         if !self.key.is_exact {
             let others = self.other_candidates(&usual);
             let why = "the game has no exact answer";
-            return Ok(simulated(self.key, &usual, &others, why, test)?.unwrap_or_else(|| not_run(refusal)));
+            return Ok(self.by_simulation(&usual, &others, why, test)?.unwrap_or_else(|| not_run(refusal)));
         }
 
         let mut own = self.attempts(&usual, true);
@@ -91,22 +92,39 @@ impl Case<'_> {
             return Ok(judgement);
         }
         let suspects = if own.is_empty() { &rest } else { &own };
-        let mut simulation = match suspects.iter().any(Attempt::is_too_large) {
-            true => simulated(self.key, &usual, &others, "its chain is too large, or has no end", test)?,
+        let simulation = match suspects.iter().any(Attempt::is_too_large) {
+            true => self.by_simulation(&usual, &others, "its chain is too large, or has no end", test)?,
             false => None,
         };
-        // The right program may be small, though the wrong one is not.
-        let has_failed = |judgement: &&mut Judgement| judgement.verdict.status.credit() == Some(0.0);
-        if let Some((judgement, first)) = simulation.as_mut().filter(has_failed).zip(own.first()) {
-            let tried = repairs(self.key, self.files, first, None);
-            if !tried.found.is_empty() {
-                judgement.verdict.findings.retain(|finding| finding.id != "one-edit");
-                judgement.edits_of_the_game = None;
-                self.add_repairs(judgement, &tried);
-            }
-        }
         let error = own.into_iter().find_map(|attempt| attempt.laws.err());
         Ok(simulation.unwrap_or_else(|| not_run(refusal.or(error))))
+    }
+
+    /// There is no verdict if there is no trial.
+    fn by_simulation(
+        &self,
+        usual: &[Candidate],
+        others: &[Candidate],
+        why: &str,
+        test: &SampleTest,
+    ) -> Result<Option<Judgement>> {
+        let Some((mut judgement, judged)) = simulated(self.key, usual, others, why, test)? else {
+            return Ok(None);
+        };
+        match judgement.verdict.status {
+            Status::Crashed | Status::TimedOut => self.advise(&mut judgement, judged, Fault::Mishap),
+            // What grows past every limit is most likely endless.
+            Status::NotRun if judgement.verdict.summary.contains(PAST_A_LIMIT) => {
+                self.advise(&mut judgement, judged, Fault::Mishap)
+            }
+            Status::Inconsistent => self.advise(&mut judgement, judged, Fault::Sampled),
+            // A test that is in doubt gives no reason to look for a mistake, but outcomes unlike the game's do.
+            Status::Inconclusive if judgement.method.is_none() => {
+                self.advise(&mut judgement, judged, Fault::Sampled)
+            }
+            _ => {}
+        }
+        Ok(Some(judgement))
     }
 
     /// The trial of a question, with each way to give it the game's values.
@@ -188,11 +206,36 @@ impl Case<'_> {
             return None;
         }
         if let Some((attempt, standing)) = on_topic {
-            return Some(self.wrong(attempt, standing, rival.map(|(rival, _)| &rival.candidate.trial)));
+            return Some(self.blame(
+                (attempt, standing),
+                own,
+                rival.map(|(rival, _)| &rival.candidate.trial),
+            ));
         }
         // Where the usual trial was refused, a helper that merely looks like the game must not be blamed.
         let may_blame_another = usual.is_some() || own.is_empty();
         let blamed = other.filter(|(_, standing)| standing.resembles() && may_blame_another).or(usual);
-        blamed.map(|(attempt, standing)| self.wrong(attempt, &standing, None))
+        blamed.map(|(attempt, standing)| self.blame((attempt, &standing), own, None))
+    }
+
+    /// The trial that is nearest to the game may be so by luck. If only the first has a repair, that one was meant.
+    fn blame(
+        &self,
+        (nearest, standing): (&Attempt, &Standing),
+        own: &[Attempt],
+        rival: Option<&Trial>,
+    ) -> Judgement {
+        let has_a_repair =
+            |judgement: &Judgement| judgement.verdict.findings.iter().any(|finding| finding.id == "one-edit");
+        let judgement = self.wrong(nearest, standing, rival);
+        let is_failed = judgement.verdict.status == Status::Inconsistent;
+        let first = own
+            .first()
+            .filter(|first| is_failed && !has_a_repair(&judgement) && !std::ptr::eq(*first, nearest));
+        let by_first =
+            first.and_then(|first| Some(self.wrong(first, &first.against(&self.key.readings)?, rival)));
+        by_first
+            .filter(|other| has_a_repair(other) && other.verdict.status == Status::Inconsistent)
+            .unwrap_or(judgement)
     }
 }

@@ -16,7 +16,7 @@ const STUCK: &str =
     "Every trial comes out as the first did. Look for a variable that is not reset between trials.";
 
 /// Two numbers, with the digits that it takes to tell them apart.
-fn apart(one: f64, other: f64) -> [String; 2] {
+pub(super) fn apart(one: f64, other: f64) -> [String; 2] {
     let hidden = (one.abs().max(other.abs()) / (one - other).abs()).log10();
     let digits = (hidden.ceil() + 1.0).clamp(4.0, 16.0) as usize;
     [one, other].map(|number| rounded(number, digits))

@@ -63,6 +63,7 @@ impl Game {
                     "the game's own simulation stands in for its exact answer, since {}",
                     error.cause()
                 ));
+                game.key.program = Some((game.trial.clone(), game.simulation()?.names.clone()));
                 vec![Expected::new(Shares::of_sample(game.simulation()?), || None)]
             }
             Err(error) => return Err(error),

@@ -3,11 +3,10 @@
 //! A finding names the line and the kind of edit. Only the table `edits` quotes the source, and no student sees it.
 
 use super::attempt::solver;
-use super::edits::{Edit, Rank, Tried, edits, try_edits};
+use super::edits::{Edit, Rank, Tried, edits, try_edits, work_of_finding};
 use super::estimates::Tested;
-use super::files::Files;
 use super::game::Game;
-use super::repair::allowances;
+use super::key::Effort;
 use super::shares::Shares;
 use super::tables::{Cells, Codes, path_judge};
 use crate::compare::tails::normal_beyond;
@@ -27,8 +26,10 @@ const NEAR: f64 = 3.0;
 const WORK_OF_LISTING: u64 = 20;
 /// So many of the nearest edits are held against a path.
 const PATHS_TRIED: usize = 8;
-/// Every check of a sample pays for the catalogue, so it has a smaller budget than a repair.
-const SHARE_OF_A_REPAIR: u64 = 3;
+/// The catalogue may take so many times the work of solving the game, but within these bounds.
+const SOLVES: u64 = 130;
+const LEAST_WORK: u64 = 40_000_000;
+const MOST_WORK: u64 = 85_000_000;
 const LINES_NAMED: usize = 6;
 
 pub(super) struct Mistake {
@@ -50,13 +51,19 @@ pub(super) struct Mistakes(Tried<Mistake>);
 impl Mistakes {
     pub(super) fn of(game: &Game, Depth { lists, is_rare }: Depth) -> Option<Self> {
         let right = game.laws.first()?;
-        let (allowed, effort) = allowances(game.key.usual.work, game.key.effort);
+        let usual = game.key.usual.work;
+        let allowed = usual.saturating_mul(SOLVES).clamp(LEAST_WORK, MOST_WORK);
+        // An edit that takes far longer has made the game endless.
+        let work = usual.saturating_mul(4).saturating_add(100_000).min(game.key.effort.work);
+        let effort = Effort { work, ..game.key.effort };
+        let finding = work_of_finding(&game.files);
         let budget = effort.budget(&game.key.budget);
-        let try_one = |edited: &Files| {
+        let try_one = |edit: &Edit| {
+            let edited = edit.applied(&game.files);
             let Some(trial) =
                 edited.trial(&game.question).ok().filter(|trial| trial.modules != game.trial.modules)
             else {
-                return (None, 0);
+                return (None, finding);
             };
             let mut solver = solver(&trial, Some(&right.names[right.chosen]), effort, &budget);
             solver.explains = false;
@@ -71,18 +78,12 @@ impl Mistakes {
                 .iter()
                 .filter(|law| law.tail.is_some())
                 .map(|law| (law.states * law.outcomes.len()) as u64);
-            let work = solver.spent + WORK_OF_LISTING * listing.sum::<u64>();
+            let work = finding + solver.spent + WORK_OF_LISTING * listing.sum::<u64>();
             (law.map(|law| Mistake { shares: Shares::of_law(&law), law }), work)
         };
-        let mut edits = edits(&game.files, &game.trial, &game.key);
-        edits.retain(|edit| (edit.rank >= Rank::Rare) == is_rare && edit.rank != Rank::Remote);
-        Some(Self(try_edits(
-            &game.files,
-            edits,
-            (allowed / SHARE_OF_A_REPAIR, &game.key.budget),
-            |_| false,
-            try_one,
-        )))
+        let mut edits = edits(&game.files, &game.trial, &game.key, Rank::Rare);
+        edits.retain(|edit| (edit.rank == Rank::Rare) == is_rare);
+        Some(Self(try_edits(edits, (allowed, &game.key.budget), |_| false, try_one)))
     }
 
     pub(super) fn ran_out(&self) -> bool {
@@ -208,7 +209,7 @@ impl Mistakes {
         fitting.sort_by_key(|&(edit, p_value)| (edit.rank, (-p_value.log10() * 1e3) as i64));
         let mut places: Vec<String> = Vec::new();
         for (edit, _) in &fitting {
-            let place = format!("{} on {}", edit.kind, edit.place(&game.files));
+            let place = format!("{} on {}", edit.kind, edit.site().in_words(&game.files));
             places.extend((!places.contains(&place)).then_some(place));
         }
         let more =

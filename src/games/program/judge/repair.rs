@@ -1,166 +1,300 @@
 //! Looks for the one edit that makes some Python work exactly right.
+//!
+//! Each edit is [rehearsed](super::rehearsal) first, and only those that may fit are solved.
+
+use std::collections::BTreeSet;
 
 use super::attempt::{Attempt, Candidate, solver};
-use super::edits::{BORROWED, Edit, Tried, edits, try_edits};
-use super::files::Files;
+use super::edits::{Edit, Rank, Shortcut, Site, Tried, edits, try_edits, work_of_finding};
+use super::files::{Files, expressions};
 use super::key::{Effort, Key};
+use super::loose_ends::unread;
+use super::rehearsal::{Fault, Nearness, Showing, Yardstick};
 use super::shares::slack_of_mean;
-use super::standing::Pairing;
-use super::views::{Angle, View};
+use super::views::Angle;
 use crate::games::program::exact::Law;
 use crate::games::program::trial::Trial;
-use crate::model::{ErrorKind, Finding, Result};
+use crate::model::{ErrorKind, Result};
 
-/// The search may take so many times the work of solving the program, but within these bounds.
-const SOLVES: u64 = 400;
-const LEAST_WORK: u64 = 80_000_000;
+/// The search may take so much work and that of solving the game so many times, but no more than the most.
+const LEAST_WORK: u64 = 60_000_000;
+const SOLVES: u64 = 20;
 const MOST_WORK: u64 = 250_000_000;
-/// Each edit is first given the work of a program that is at most so many times the game.
-const LIKE_THE_GAME: u64 = 4;
+/// The rounds of the search: whether each is of the remote edits, which of them it solves, and the part of the
+/// budget that is left which it may take.
+const ROUNDS: [(bool, Solving, f64); 4] = [
+    (false, Solving::InStep, 0.6),
+    (false, Solving::Any, 0.5),
+    (true, Solving::InStep, 0.8),
+    (true, Solving::Any, 1.0),
+];
 /// The work of solving a chain, on top of building it.
 const WORK_PER_STATE: u64 = 200;
-/// So many of the edits that fit are named in a finding of their own.
-const MOST_NAMED: usize = 6;
+/// The work of compiling a trial and starting it, for each of its expressions.
+const WORK_OF_COMPILING: u64 = 100;
+/// An edit that is too large to solve is rehearsed for so long.
+const LONGEST_REHEARSAL: u64 = 5_000_000;
 
-/// The work that a search may take, and what one edit may, for a program that takes so much.
-pub(super) fn allowances(spent: u64, effort: Effort) -> (u64, Effort) {
-    // An edit that takes far longer has made the game endless.
-    let work = spent.saturating_mul(4).saturating_add(100_000).min(effort.work);
-    (spent.saturating_mul(SOLVES).clamp(LEAST_WORK, MOST_WORK), Effort { work, ..effort })
+/// Which edits are worth a long rehearsal, and then solving.
+#[derive(Clone, Copy, PartialEq)]
+enum Solving {
+    /// Those that give the game's outcome on every play, as the right one does if the work draws as the game does.
+    InStep,
+    Any,
 }
 
-/// What came of one edit.
-enum Outcome {
-    Right(Trial),
-    /// Its chain was not built in the work that it had.
-    CutShort,
+/// An edit that makes the work exactly right.
+pub(super) struct Repair {
+    pub(super) trial: Trial,
+    pub(super) nearness: Nearness,
+    /// The lines that it leaves unreachable, or that set what nothing reads.
+    pub(super) loose_ends: usize,
 }
 
-/// Each edit that works, with the trial that it gives. `fault` is what is known to be off.
-pub(super) fn repairs(key: &Key, files: &Files, attempt: &Attempt, fault: Option<&Pairing>) -> Tried<Trial> {
-    // A program that its mistake cuts short, or makes endless, says little of what the right one takes.
-    let own = if attempt.laws.is_ok() { attempt.spent.min(LIKE_THE_GAME * key.usual.work) } else { 0 };
-    let (allowed, quick) = allowances(own.max(key.usual.work), key.effort);
-    let search = |edits, allowed, effort| {
-        try_edits(
+/// What came of an edit that is of some use.
+pub(super) enum Outcome {
+    Right(Repair),
+    /// It is too large to solve, and a long rehearsal could not tell it from the game.
+    Fits(Nearness),
+    /// It parts from the game, so it waits until those that do not have been tried.
+    PutOff(Nearness),
+    Wrong(Nearness),
+}
+
+impl Outcome {
+    fn may_be_right(&self) -> bool {
+        matches!(self, Self::Right(_) | Self::Fits(_))
+    }
+}
+
+/// The search for an edit of one trial.
+pub(super) struct Search<'a> {
+    pub(super) key: &'a Key,
+    pub(super) files: &'a Files,
+    pub(super) candidate: &'a Candidate,
+    /// The law of its first quantity, if it was solved.
+    pub(super) law: Option<&'a Law>,
+    pub(super) yardstick: Yardstick<'a>,
+    /// If the work is written much as the game is, the lines at which it is not.
+    pub(super) unlike_the_game: BTreeSet<Site>,
+    fault: Fault<'a>,
+    edits: Vec<Edit>,
+    shortcut: Option<Shortcut<'a>>,
+    /// What solving one edit may take.
+    effort: Effort,
+    /// What solving one edit is likely to take.
+    work_of_solving: u64,
+    work_of_finding: u64,
+    work_of_compiling: u64,
+}
+
+impl<'a> Search<'a> {
+    /// `solved` is the attempt at the candidate, if there was one.
+    pub(super) fn new(
+        key: &'a Key,
+        files: &'a Files,
+        candidate: &'a Candidate,
+        solved: Option<&'a Attempt>,
+        fault: Fault<'a>,
+    ) -> Self {
+        let trial = &candidate.trial;
+        let law = solved.and_then(|attempt| attempt.laws.as_ref().ok()?.first());
+        let mut effort = Effort::like(key.usual);
+        if let Some((attempt, law)) = solved.zip(law) {
+            effort.states = effort.states.max(2 * law.states);
+            effort.work = effort.work.max(2 * attempt.spent);
+        }
+        // An edit that makes a long run of independent trials shows only once the trial is found again.
+        let keeps_its_shape = trial.long_run || !key.is_long_run;
+        let shortcut = keeps_its_shape.then(|| Shortcut::new(files, trial));
+        let mut edits = edits(files, trial, key, Rank::Remote);
+        if let Some(shortcut) = &shortcut {
+            // New lines are too many to try the slow way. Of the rest that are as likely, the quick come first.
+            edits.retain(|edit| !edit.writes_a_line() || shortcut.takes(edit));
+            edits.sort_by_cached_key(|edit| (edit.rank, !shortcut.takes(edit)));
+        }
+        Self {
+            key,
             files,
+            candidate,
+            law,
+            yardstick: Yardstick::new(key, trial, fault),
+            fault,
+            unlike_the_game: edits.iter().filter(|edit| edit.is_borrowed()).map(Edit::site).collect(),
             edits,
-            (allowed, &key.budget),
-            |one| matches!(one, Outcome::Right(_)),
-            |edited| try_one(key, edited, attempt, fault, effort),
-        )
-    };
-    let mut all = search(edits(files, &attempt.candidate.trial, key), allowed, quick);
-    if !all.found.iter().any(|(_, outcome)| matches!(outcome, Outcome::Right(_))) {
-        // Most edits that are cut short are endless, but the right one may only be larger than the game.
-        let patient = Effort::like(key.usual).within(key.effort);
-        let again = search(all.found.drain(..).map(|(edit, _)| edit).collect(), allowed, patient);
-        all.tried -= again.listed - again.tried;
-        all.ran_out |= again.ran_out;
-        all.found = again.found;
+            shortcut,
+            work_of_solving: solved
+                .filter(|_| law.is_some())
+                .map_or(0, |attempt| attempt.spent)
+                .max(key.usual.work),
+            effort: effort.within(key.effort),
+            work_of_finding: work_of_finding(files),
+            work_of_compiling: WORK_OF_COMPILING * expressions(&trial.modules).len() as u64,
+        }
     }
-    let right =
-        |(edit, outcome)| if let Outcome::Right(trial) = outcome { Some((edit, trial)) } else { None };
-    let found = all.found.into_iter().filter_map(right).collect();
-    let mut tried = Tried { found, tried: all.tried, listed: all.listed, ran_out: all.ran_out };
-    // A line that is borrowed cannot be quoted, so any other edit of it says more.
-    let is_borrowed = |edit: &Edit| BORROWED.contains(&edit.change.as_str());
-    let quoted: Vec<u32> =
-        tried.found.iter().filter(|(edit, _)| !is_borrowed(edit)).map(|(edit, _)| edit.line).collect();
-    let borrowed: Vec<u32> =
-        tried.found.iter().filter(|(edit, _)| is_borrowed(edit)).map(|(edit, _)| edit.line).collect();
-    tried.found.retain(|(edit, _)| !is_borrowed(edit) || !quoted.contains(&edit.line));
-    tried.found.sort_by_key(|(edit, _)| !borrowed.contains(&edit.line));
-    tried
-}
 
-/// Also gives the work that it took.
-fn try_one(
-    key: &Key,
-    edited: &Files,
-    attempt: &Attempt,
-    fault: Option<&Pairing>,
-    effort: Effort,
-) -> (Option<Outcome>, u64) {
-    let Candidate { question, trial } = &attempt.candidate;
-    let is_an_edit_of_it =
-        |edited: &Candidate| edited.trial.modules != trial.modules && start(&edited.trial) == start(trial);
-    let Some(edited) = Candidate::new(edited, question.clone()).ok().filter(is_an_edit_of_it) else {
-        return (None, 0);
-    };
-    let (may_fit, work) = screen(key, &edited.trial, attempt, fault, effort);
-    if may_fit != Some(true) {
-        return (may_fit.is_none().then_some(Outcome::CutShort), work);
+    pub(super) fn run(&self) -> Tried<Outcome> {
+        let mut left = self.key.usual.work.saturating_mul(SOLVES).saturating_add(LEAST_WORK).min(MOST_WORK);
+        let mut all =
+            Tried { found: Vec::new(), tried: 0, listed: self.edits.len(), ran_out: false, spent: 0 };
+        for (is_remote, solving, part) in ROUNDS {
+            let is_due = |edit: &&Edit| (edit.rank == Rank::Remote) == is_remote;
+            let edits: Vec<Edit> = match solving {
+                Solving::InStep => self.edits.iter().filter(is_due).cloned().collect(),
+                Solving::Any => {
+                    let put_off =
+                        all.found.iter().filter(|(_, outcome)| matches!(outcome, Outcome::PutOff(_)));
+                    put_off.map(|(edit, _)| edit).filter(is_due).cloned().collect()
+                }
+            };
+            let allowed = (part * left as f64) as u64;
+            let round = try_edits(edits, (allowed, &self.key.budget), Outcome::may_be_right, |edit| {
+                let mut work = 0;
+                (self.try_one(edit, solving, &mut work), work)
+            });
+            left = left.saturating_sub(round.spent);
+            all.ran_out |= round.ran_out;
+            if solving == Solving::InStep {
+                all.tried += round.tried;
+                all.found.extend(round.found);
+            } else {
+                all.tried -= round.listed - round.tried;
+                all.found.extend(round.found.into_iter().filter(|(_, outcome)| outcome.may_be_right()));
+            }
+            if all.found.iter().any(|(_, outcome)| self.settles_it(outcome)) {
+                // There is no need to say that unlikelier edits were left.
+                all.ran_out = false;
+                break;
+            }
+        }
+        all
     }
-    let whole = Attempt::new(edited, key, effort, false);
-    // Shares stay the same where each trial is counted twice.
-    let items = |attempt: &Attempt| attempt.laws.iter().flatten().next().and_then(|law| law.items);
-    let counts_alike = items(&whole).is_none() || items(&whole) == items(attempt);
-    let is_right = counts_alike && whole.against(&key.readings).is_some_and(|standing| standing.is_right());
-    (is_right.then_some(Outcome::Right(whole.candidate.trial)), work + whole.spent)
-}
 
-/// The line that a trial's description names first. An edit must not make another part of the file the trial.
-fn start(trial: &Trial) -> Option<&str> {
-    trial.description.split(' ').skip_while(|word| !word.starts_with("line")).nth(1)
-}
+    /// Where the work draws as the game does, an edit that is not in step with the game may be right by luck.
+    fn settles_it(&self, outcome: &Outcome) -> bool {
+        match outcome {
+            Outcome::Right(Repair { nearness, .. }) | Outcome::Fits(nearness) => {
+                nearness.is_in_step() || !self.yardstick.draws_alike()
+            }
+            Outcome::PutOff(_) | Outcome::Wrong(_) => false,
+        }
+    }
 
-/// Whether the quantity that was off may now be right, which is far quicker to see than all of them.
-/// It cannot be said if the work runs out.
-fn screen(
-    key: &Key,
-    trial: &Trial,
-    attempt: &Attempt,
-    fault: Option<&Pairing>,
-    effort: Effort,
-) -> (Option<bool>, u64) {
-    let budget = effort.budget(&key.budget);
-    let old = fault.filter(|fault| fault.view.law > 0).and_then(|fault| attempt.law(&fault.view));
-    let mut solver = solver(trial, old.map(|law| law.names[law.chosen].as_str()), effort, &budget);
-    solver.explains = false;
-    let is_plain = |fault: &&Pairing| fault.view.angle == Angle::Plain && fault.matching.0.is_empty();
-    match fault.filter(is_plain).and_then(|fault| fault.expected.shares.mean) {
-        Some(mean) => solver.wanted_means = mean - slack_of_mean(mean)..=mean + slack_of_mean(mean),
-        None if fault.is_none() => solver.wanted_means = 1.0..=0.0,
-        None => {}
+    /// The trial that an edit gives, the quickest way.
+    pub(super) fn edited(&self, edit: &Edit) -> Option<Trial> {
+        let quick = self.shortcut.as_ref().and_then(|shortcut| shortcut.applied(edit));
+        quick.or_else(|| Some(self.found_again(&edit.applied(self.files))?.trial))
     }
-    let law: Result<Law> = solver.law();
-    if law.as_ref().is_err_and(|error| error.kind() == ErrorKind::Unsure) {
-        return (None, solver.spent);
+
+    /// An edit must not make another part of the file the trial.
+    fn found_again(&self, edited: &Files) -> Option<Candidate> {
+        let Candidate { question, trial } = self.candidate;
+        let found = Candidate::new(edited, question.clone()).ok()?;
+        (found.trial.modules != trial.modules && found.trial.line == trial.line).then_some(found)
     }
-    let may_fit = |law: Law| match fault {
-        Some(fault) => fault.view.angle.of(&law).is_some_and(|shares| {
-            let view = View { shares, is_stuck: false, ..fault.view };
-            let mains =
-                key.readings.iter().filter(|_| key.readings.len() > 1).map(|reading| &reading.quantities[0]);
-            mains.chain([fault.expected]).any(|expected| Pairing::new(&view, expected).fits)
-        }),
-        // After a mishap it is not known which quantity counts, but one of them must have the game's mean.
-        None => key.readings[0].shares().mean.is_none_or(|right| {
+
+    /// Adds the work that it takes to `work`.
+    fn try_one(&self, edit: &Edit, solving: Solving, work: &mut u64) -> Option<Outcome> {
+        // To rehearse for as long as solving would take at most doubles the cost of an edit.
+        let rehearsal = self.work_of_solving.saturating_add(self.work_of_finding).min(LONGEST_REHEARSAL);
+        let quick = self.shortcut.as_ref().and_then(|shortcut| shortcut.applied(edit));
+        let mut rehearsed = None;
+        if let Some(trial) = quick {
+            match self.rehearse(&trial, rehearsal, solving, work) {
+                Ok(nearness) => rehearsed = Some(nearness),
+                Err(outcome) => return outcome,
+            }
+        }
+        *work += self.work_of_finding;
+        let files = edit.applied(self.files);
+        let edited = self.found_again(&files)?;
+        let nearness =
+            match rehearsed.map_or_else(|| self.rehearse(&edited.trial, rehearsal, solving, work), Ok) {
+                Ok(nearness) => nearness,
+                Err(outcome) => return outcome,
+            };
+        match self.solve(&edited, work) {
+            Solved::Right { idle_lines } => {
+                let loose_ends = idle_lines + unread(&files.0).len();
+                Some(Outcome::Right(Repair { trial: edited.trial, nearness, loose_ends }))
+            }
+            Solved::Wrong => Some(Outcome::Wrong(nearness)),
+            Solved::TooLarge => match self.rehearse(&edited.trial, LONGEST_REHEARSAL, solving, work) {
+                Ok(nearness) if self.yardstick.fits_well(&nearness) => Some(Outcome::Fits(nearness)),
+                Ok(nearness) => Some(Outcome::Wrong(nearness)),
+                Err(outcome) => outcome,
+            },
+        }
+    }
+
+    /// Gives the outcome as an error, if the rehearsal settles it.
+    fn rehearse(
+        &self,
+        trial: &Trial,
+        allowed: u64,
+        solving: Solving,
+        work: &mut u64,
+    ) -> Result<Nearness, Option<Outcome>> {
+        let in_step = solving == Solving::InStep;
+        let rehearsal = self.yardstick.rehearse(trial, allowed, in_step);
+        *work += self.work_of_compiling + rehearsal.work;
+        match rehearsal.showing {
+            Showing::Useless => Err(None),
+            Showing::Misfit => Err(Some(Outcome::Wrong(rehearsal.nearness))),
+            Showing::Parts if in_step => Err(Some(Outcome::PutOff(rehearsal.nearness))),
+            Showing::Parts | Showing::MayFit => Ok(rehearsal.nearness),
+        }
+    }
+
+    fn solve(&self, edited: &Candidate, work: &mut u64) -> Solved {
+        if !self.key.is_exact {
+            return Solved::TooLarge;
+        }
+        // Means are far quicker to find than every outcome of a count.
+        let budget = self.effort.budget(&self.key.budget);
+        let mut means = solver(&edited.trial, None, self.effort, &budget);
+        means.explains = false;
+        means.wanted_means = 1.0..=0.0;
+        let law: Result<Law> = means.law();
+        *work += means.spent + law.as_ref().map_or(0, |law| WORK_PER_STATE * law.states as u64);
+        match law {
+            Err(error) if error.kind() == ErrorKind::Unsure => return Solved::TooLarge,
+            Ok(law) if self.has_the_mean(&law) => {}
+            _ => return Solved::Wrong,
+        }
+        let whole = Attempt::new(edited.clone(), self.key, self.effort, false);
+        *work += whole.spent;
+        let Some(law) = whole.laws.iter().flatten().next() else { return Solved::Wrong };
+        // Shares stay the same where each trial is counted twice.
+        let counts_alike = law.items.is_none() || law.items == self.law.and_then(|own| own.items);
+        let is_right = whole
+            .against(&self.key.readings)
+            .is_some_and(|standing| standing.is_right() && !standing.is_contrary());
+        if counts_alike && is_right {
+            Solved::Right { idle_lines: law.idle_lines.len() }
+        } else {
+            Solved::Wrong
+        }
+    }
+
+    /// Whether some quantity may have the mean of the game's first.
+    fn has_the_mean(&self, law: &Law) -> bool {
+        if matches!(self.fault, Fault::Differs(fault) if matches!(fault.view.angle, Angle::Which | Angle::WithRest))
+        {
+            return true;
+        }
+        let has = |right: f64| {
             let is_near = |mean: f64| {
                 [mean, 1.0 - mean].iter().any(|mean| (mean - right).abs() <= slack_of_mean(right))
             };
             law.moments.iter().any(|moments| moments.mean.is_none_or(is_near))
-        }),
-    };
-    let solving = law.as_ref().map_or(0, |law| WORK_PER_STATE * law.states as u64);
-    (Some(law.is_ok_and(may_fit)), solver.spent + solving)
+        };
+        self.key.readings.iter().any(|reading| reading.shares().mean.is_none_or(has))
+    }
 }
 
-pub(super) fn findings(found: &[(Edit, Trial)], files: &Files) -> Vec<Finding> {
-    let named = |(place, (edit, _)): (usize, &(Edit, Trial))| {
-        let opening = if place == 0 {
-            edit.place(files).replacen('l', "L", 1)
-        } else {
-            format!("Or {}", edit.place(files))
-        };
-        Finding::new("one-edit", format!("{opening}: with {}, it is exactly right.", edit.change))
-    };
-    let mut findings: Vec<Finding> = found.iter().take(MOST_NAMED).enumerate().map(named).collect();
-    if let Some(rest) = found.get(MOST_NAMED..).filter(|rest| !rest.is_empty()) {
-        let each: Vec<String> =
-            rest.iter().map(|(edit, _)| format!("{} ({})", edit.change, edit.place(files))).collect();
-        findings.push(Finding::new("one-edit", format!("Or with {}.", each.join("; "))));
-    }
-    findings
+enum Solved {
+    Right { idle_lines: usize },
+    Wrong,
+    TooLarge,
 }

@@ -1,10 +1,12 @@
 //! Python work that can be run but not solved is simulated in the interpreter, and its sample is judged.
 
 use super::attempt::{Candidate, is_endless, is_too_deep, sample};
+use super::bounds::excess;
 use super::key::Key;
 use super::shares::{Row, Shares};
 use super::standing::Pairing;
-use super::views::{Angle, View};
+use super::verdict::DIFFERS;
+use super::views::{Angle, View, counts_failures};
 use super::words::LONGEST_LABEL;
 use crate::diagnose::Judgement;
 use crate::games::program::simulate::Sample;
@@ -29,41 +31,70 @@ pub(super) struct SampleTest<'a> {
 }
 
 /// Judges the usual trial under each set of values, or else the others. One that passes is enough.
-/// `why` says why nothing was solved. There is no verdict if there is no trial.
-pub(super) fn simulated(
+/// `why` says why nothing was solved. The verdict comes with the trial that it is about, if there is any.
+pub(super) fn simulated<'c>(
     key: &Key,
-    usual: &[Candidate],
-    others: &[Candidate],
+    usual: &'c [Candidate],
+    others: &'c [Candidate],
     why: &str,
     test: &SampleTest,
-) -> Result<Option<Judgement>> {
-    if let Some(error) =
-        usual.first().and_then(|first| closest(key, &first.trial).err()).filter(|_| usual.len() == 1)
+) -> Result<Option<(Judgement, &'c Candidate)>> {
+    if let [only] = usual
+        && let Err(error) = closest(key, &only.trial)
     {
-        return Ok(Some(failed(key, error)));
+        return Ok(Some((failed(key, error), only)));
     }
-    let on_topic = |candidates: &'_ [Candidate]| {
-        let with_quantity = |one: &Candidate| Some((one.trial.clone(), closest(key, &one.trial).ok()??));
-        candidates.iter().filter_map(with_quantity).take(MOST_SIMULATED).collect::<Vec<(Trial, String)>>()
+    let on_topic = |candidates: &'c [Candidate]| {
+        let with_quantity = |one: &'c Candidate| Some((one, closest(key, &one.trial).ok()??));
+        candidates.iter().filter_map(with_quantity).take(MOST_SIMULATED).collect::<Vec<_>>()
     };
     let trials =
         Some(on_topic(usual)).filter(|trials| !trials.is_empty()).unwrap_or_else(|| on_topic(others));
     let mut first = None;
-    for (trial, quantity) in &trials {
-        let mut judgement = judge(key, trial, quantity, test)?;
-        judgement.method = Some("simulation");
+    for (candidate, quantity) in trials {
+        let trial = &candidate.trial;
+        let mut judgement = by_part_or_sample(key, trial, &quantity, why, test)?;
         judgement.read_as = Some(trial.description.clone());
-        let account = format!("It was simulated and not solved, since {why}.");
-        judgement.notes.splice(..0, [account].into_iter().chain(key.notes_on(trial)));
+        judgement.notes.splice(1..1, key.notes_on(trial));
         if judgement.verdict.is_consistent() {
-            return Ok(Some(judgement));
+            return Ok(Some((judgement, candidate)));
         }
-        first = first.or(Some(judgement));
+        first = first.or(Some((judgement, candidate)));
     }
     let doubt =
         "It cannot be solved, and its outcomes are so unlike the game's that it may report something else.";
-    let unlike = || Judgement::new(&key.model, Verdict::new(Status::Inconclusive, doubt));
-    Ok(first.or_else(|| (!usual.is_empty() || !others.is_empty()).then(unlike)))
+    let unlike =
+        |candidate| (Judgement::new(&key.model, Verdict::new(Status::Inconclusive, doubt)), candidate);
+    Ok(first.or_else(|| usual.first().or(others.first()).map(unlike)))
+}
+
+/// A proof is better than a sample. The first note says which it was.
+fn by_part_or_sample(
+    key: &Key,
+    trial: &Trial,
+    quantity: &str,
+    why: &str,
+    test: &SampleTest,
+) -> Result<Judgement> {
+    let proof = excess(key, trial, quantity).map(|finding| {
+        let verdict = Verdict {
+            is_exact: true,
+            findings: vec![finding],
+            ..Verdict::new(Status::Inconsistent, DIFFERS)
+        };
+        let notes =
+            vec![format!("Only a part of it was solved, since {why}. No rest could make up for that part.")];
+        Judgement { method: Some("exact"), notes, ..Judgement::new(&key.model, verdict) }
+    });
+    // Of several quantities, the one that was taken is only a guess until its sample has failed too.
+    let is_the_only = sample(trial, None, 1, SEED, &key.budget).is_ok_and(|one| one.names.len() == 1);
+    if let Some(proof) = proof.as_ref().filter(|_| is_the_only) {
+        return Ok(proof.clone());
+    }
+    let mut judgement = judge(key, trial, quantity, test)?;
+    judgement.method = Some("simulation");
+    judgement.notes.insert(0, format!("It was simulated and not solved, since {why}."));
+    Ok(proof.filter(|_| judgement.verdict.status == Status::Inconsistent).unwrap_or(judgement))
 }
 
 fn judge(key: &Key, trial: &Trial, quantity: &str, test: &SampleTest) -> Result<Judgement> {
@@ -71,7 +102,7 @@ fn judge(key: &Key, trial: &Trial, quantity: &str, test: &SampleTest) -> Result<
     match sample(trial, Some(quantity), size, SEED, &key.budget) {
         Ok(sample) => {
             let items = sample.gauges[sample.chosen].blocks.items;
-            (test.judge)(&printed(key, &sample, items), items as u64)
+            (test.judge)(&printed(key, trial, &sample, items), items as u64)
         }
         Err(error) => Ok(failed(key, error)),
     }
@@ -114,8 +145,14 @@ pub(super) fn closest(key: &Key, trial: &Trial) -> Result<Option<String>> {
 }
 
 /// The sample as a program would print it.
-fn printed(key: &Key, sample: &Sample, items: f64) -> String {
-    let (game, shares) = (key.readings[0].shares(), Shares::of_sample(sample));
+fn printed(key: &Key, trial: &Trial, sample: &Sample, items: f64) -> String {
+    let game = key.readings[0].shares();
+    let mut shares = Shares::of_sample(sample);
+    if shares.is_binary() && counts_failures(trial, &shares.name, game) {
+        for row in &mut shares.rows {
+            row.key = u8::from(row.key == "0").to_string();
+        }
+    }
     if let Some(mean) = shares.mean.filter(|_| game.rows.is_empty() || shares.rows.is_empty()) {
         return format!("mean: {mean:.12}\n");
     }

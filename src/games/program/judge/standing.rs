@@ -101,6 +101,12 @@ impl<'k> Standing<'k> {
         self.fault().is_none()
     }
 
+    /// Whether its words say the opposite of the outcomes that they are taken for.
+    pub(super) fn is_contrary(&self) -> bool {
+        let main = &self.pairings[0];
+        main.matching.is_contrary(&main.expected.shares)
+    }
+
     pub(super) fn resembles(&self) -> bool {
         self.pairings[0].resembles()
     }

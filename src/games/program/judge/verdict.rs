@@ -2,25 +2,27 @@
 
 use std::collections::BTreeSet;
 
-use super::attempt::{Attempt, in_fractions};
-use super::edits::{Tried, constants_of};
+use super::advice::Advice;
+use super::attempt::{Attempt, Candidate, in_fractions};
+use super::edits::constants_of;
 use super::files::{Files, as_binding, expressions};
 use super::key::Key;
-use super::repair::{self, repairs};
+use super::rehearsal::Fault;
+use super::repair::Search;
 use super::standing::{Pairing, Standing, stem};
 use super::views::Angle;
 use super::witness::{self, Side, witness};
 use super::words::sense;
 use crate::diagnose::{Judgement, NamedTrial, sentence};
-use crate::games::program::trial::Trial;
-use crate::model::prose::{counted, listed, rounded};
+use crate::games::program::trial::{Question, Trial};
+use crate::model::prose::{listed, rounded};
 use crate::model::{Error, Finding, Status, Verdict};
 use crate::python::ast::{BinaryOp, Expr, ExprKind};
 use crate::report::Table;
 
-/// A smaller difference can come from the program's own floats, as 0.1 + 0.2 is not 0.3.
 const NOT_BY_SOURCE: &str =
     "It could not be judged by its source. Check what it prints instead: in the command, --execute runs it.";
+/// A smaller difference can come from the program's own floats, as 0.1 + 0.2 is not 0.3.
 const OWN_ROUNDING: f64 = 1e-14;
 /// A smaller one could show in no run, and comes from a guard such as a cap of 1,000 rolls.
 const NEVER_SEEN: f64 = 1e-30;
@@ -28,7 +30,7 @@ const NEVER_SEEN: f64 = 1e-30;
 const EXACTLY: &str = "It has exactly the game's probabilities.";
 const IN_FLOATS: &str = "It has the game's probabilities, to the ten digits that were compared.";
 const ALL_BUT: &str = "It has the game's probabilities, but for a difference that no run could show.";
-const DIFFERS: &str = "It does not have the game's probabilities.";
+pub(super) const DIFFERS: &str = "It does not have the game's probabilities.";
 const CONTRARY: &str =
     "It has the game's probabilities only if its words mean the opposite of what they say.";
 const RELABELLED: &str =
@@ -110,9 +112,10 @@ impl Case<'_> {
             judgement.verdict.lines.push(line.into());
             return judgement;
         }
-        let main = &standing.pairings[0];
-        if main.matching.is_contrary(&main.expected.shares) {
-            return show(Status::Inconclusive, CONTRARY);
+        if standing.is_contrary() {
+            let mut judgement = show(Status::Inconclusive, CONTRARY);
+            self.advice(attempt, standing.shown()).add_to(&mut judgement, self.files);
+            return judgement;
         }
         let gaps: Option<Vec<Option<f64>>> =
             standing.pairings.iter().map(|pairing| self.gap(attempt, pairing)).collect();
@@ -159,10 +162,9 @@ impl Case<'_> {
                 "The shortest draws that lead to it",
                 &attempt.candidate.trial,
                 draws,
-                &[],
             ));
         }
-        self.add_repairs(&mut judgement, &repairs(self.key, self.files, attempt, None));
+        self.advise(&mut judgement, &attempt.candidate, Fault::Mishap);
         judgement
     }
 
@@ -174,20 +176,22 @@ impl Case<'_> {
             judgement.verdict.findings.push(fault.finding());
             judgement
         };
+        let advice = self.advice(attempt, fault);
         if is_relabelled(attempt, fault) {
-            return show(Status::Inconclusive, RELABELLED);
+            let mut judgement = show(Status::Inconclusive, RELABELLED);
+            advice.add_to(&mut judgement, self.files);
+            return judgement;
         }
         let other_value = self.other_value(attempt);
-        let tried = repairs(self.key, self.files, attempt, Some(fault));
         let by_trial = rival.map(|trial| format!("if {}", trial.description.replacen('O', "o", 1)));
         let rival = by_trial.or(standing.rival.as_ref().map(|name| format!("if `{name}` is its answer.")));
         let mut judgement = match (&other_value, rival) {
-            (Some((options, is_named)), _) if *is_named || tried.found.is_empty() => {
+            (Some((options, is_named)), _) if *is_named || !advice.shows_a_slip() => {
                 let doubt = format!("The default does not fit, but it is exactly right for {options}.");
-                let advice = "Check again with the value that was asked for.";
-                return self.showing(attempt, standing, Status::Inconclusive, &format!("{doubt} {advice}"));
+                let remedy = "Check again with the value that was asked for.";
+                return self.showing(attempt, standing, Status::Inconclusive, &format!("{doubt} {remedy}"));
             }
-            _ if !tried.found.is_empty() || fault.view.is_stuck => show(Status::Inconsistent, DIFFERS),
+            _ if advice.shows_a_slip() || fault.view.is_stuck => show(Status::Inconsistent, DIFFERS),
             (_, Some(rival)) => show(
                 Status::Inconclusive,
                 &format!("As it was read, it differs from the game. It is exactly right {rival}"),
@@ -198,26 +202,39 @@ impl Case<'_> {
         judgement
             .notes
             .extend(other_value.map(|(options, _)| format!("It would be exactly right for {options}.")));
-        self.add_repairs(&mut judgement, &tried);
-        judgement.tables.extend(self.witness(
-            attempt,
-            fault,
-            tried.found.first().map(|(_, repaired)| repaired),
-        ));
+        advice.add_to(&mut judgement, self.files);
+        judgement.tables.extend(self.witness(attempt, fault, advice.repaired()));
         judgement
     }
 
-    pub(super) fn add_repairs(&self, judgement: &mut Judgement, tried: &Tried<Trial>) {
-        judgement.verdict.findings.extend(repair::findings(&tried.found, self.files));
-        let own_edits = tried.found.iter().filter(|(edit, _)| edit.file(self.files).is_none());
-        judgement.verdict.lines.extend(own_edits.map(|(edit, _)| u64::from(edit.line)));
-        judgement.notes.extend(tried.note_on_the_budget());
-        if tried.found.is_empty() && !tried.ran_out {
-            let edits = counted(tried.tried as u64, "single edit");
-            judgement.notes.push(format!(
-                "None of {edits} makes it right. Its mistake is larger, or there are several."
-            ));
+    fn advice(&self, attempt: &Attempt, fault: &Pairing) -> Advice {
+        Advice::new(&Search::new(
+            self.key,
+            self.files,
+            &attempt.candidate,
+            Some(attempt),
+            Fault::Differs(fault),
+        ))
+    }
+
+    /// Adds advice on a trial that was not solved.
+    pub(super) fn advise(&self, judgement: &mut Judgement, candidate: &Candidate, fault: Fault) {
+        // No edit makes a whole experiment, such as the share of 100 games, into the game.
+        let one_pass = candidate.trial.inner_repetition.and_then(|line| {
+            let question = Question { function: None, loop_line: Some(line), ..candidate.question.clone() };
+            Candidate::new(self.files, question).ok()
+        });
+        let mut advice = Advice::new(&Search::new(
+            self.key,
+            self.files,
+            one_pass.as_ref().unwrap_or(candidate),
+            None,
+            fault,
+        ));
+        if one_pass.is_some() && advice.is_empty() {
+            advice = Advice::new(&Search::new(self.key, self.files, candidate, None, fault));
         }
+        advice.add_to(judgement, self.files);
     }
 
     /// The options that the user left out and under which the work is right, and whether it names that number.
@@ -264,11 +281,12 @@ fn is_relabelled(attempt: &Attempt, fault: &Pairing) -> bool {
     let is_close = |one: f64, other: f64| (one - other).abs() <= game.slack(own, 1.0);
     let has_the_chances =
         !fault.view.is_stuck && (is_close(no.chance, low.chance) || is_close(yes.chance, low.chance));
-    let is_vague_tally = attempt.is_tallied()
+    let is_vague_tally = attempt.candidate.trial.is_tallied()
         && own.is_binary()
         && sense(&own.name) != Some(true)
         && stem(&own.name) != stem(&game.name);
-    let has_other_numbers =
-        yes.label == "True" && !attempt.is_tallied() && (low.key != no.key || high.key != yes.key);
+    let has_other_numbers = yes.label == "True"
+        && !attempt.candidate.trial.is_tallied()
+        && (low.key != no.key || high.key != yes.key);
     has_the_chances && (is_vague_tally || has_other_numbers)
 }

@@ -3,6 +3,8 @@
 use super::shares::{Row, Shares};
 use super::words::sense;
 use crate::games::program::exact::{Chance, Law};
+use crate::games::program::observation::{Observation, amount};
+use crate::games::program::trial::Trial;
 use crate::python::Datum;
 
 const NONE_OF_THEM: &str = "none of them";
@@ -37,7 +39,28 @@ pub(super) fn views(laws: &[Law], is_tallied: bool, is_stuck: bool) -> Vec<View>
         .collect()
 }
 
+/// Whether a quantity of this name is a tally of failures, where the game is about success.
+pub(super) fn counts_failures(trial: &Trial, name: &str, game: &Shares) -> bool {
+    trial.is_tallied() && sense(name) == Some(false) && game.is_binary() && sense(&game.name) != Some(false)
+}
+
 impl Angle {
+    /// What one trial gives from this angle. `names` are those of its quantities.
+    pub(super) fn items(self, observation: &Observation, quantity: usize, names: &[String]) -> Vec<Datum> {
+        let items =
+            |quantity| if quantity < observation.quantities() { observation.items(quantity) } else { &[] };
+        let has_gained = |quantity| matches!(items(quantity), [only] if amount(only) == Some(1.0));
+        match self {
+            Self::Plain => items(quantity).to_vec(),
+            Self::Opposite => vec![Datum::Bool(!has_gained(quantity))],
+            Self::WithRest if !items(quantity).is_empty() => items(quantity).to_vec(),
+            Self::Which | Self::WithRest => {
+                let gained = (0..names.len()).find(|&tally| has_gained(tally));
+                vec![Datum::Text(gained.map_or(NONE_OF_THEM, |tally| &names[tally]).into())]
+            }
+        }
+    }
+
     pub(super) fn of<P: Chance>(self, law: &Law<P>) -> Option<Shares<P>> {
         let plain = Shares::of_law(law);
         let is_indicator = |&quantity: &usize| {

@@ -32,18 +32,15 @@ pub(super) struct Side<'a> {
     pub(super) words: Option<&'a Matching>,
 }
 
-/// The table `witness`. Only the lines of the first trial are shown.
-pub(super) fn table(
-    caption: &str,
-    trial: &Trial,
-    draws: &[(Place, String)],
-    more: &[(Place, String)],
-) -> Table {
+/// The table `witness`.
+pub(super) fn table(caption: &str, trial: &Trial, draws: &[(Place, String)]) -> Table {
     let places: Vec<Place> = draws.iter().map(|(place, _)| *place).collect();
-    let values = draws.iter().chain(more).map(|(_, value)| value.as_str());
-    let steps = Column::new("step", "Step", 1..=(draws.len() + more.len()) as u64);
-    with_places(Table::new("witness", caption).column(steps), trial, &places)
-        .column(Column::new("value", "Value", values))
+    let steps = Column::new("step", "Step", 1..=draws.len() as u64);
+    with_places(Table::new("witness", caption).column(steps), trial, &places).column(Column::new(
+        "value",
+        "Value",
+        draws.iter().map(|(_, value)| value.as_str()),
+    ))
 }
 
 /// Nothing if the two do not draw alike, or part only very late.
@@ -61,7 +58,20 @@ pub(super) fn witness(work: Side, right: Side) -> Option<Table> {
     let [own, other] = parting.results;
     let opening = if parting.is_shortest { "The shortest draws" } else { "Some draws" };
     let caption = format!("{opening} on which it goes wrong: it gives {own}, and should give {other}");
-    Some(table(&caption, work.trial, &own_draws, other_draws.get(own_draws.len()..).unwrap_or_default()))
+    // Where the work stops too soon, it should have gone on at the line that made its draws of that kind.
+    let mut draws = own_draws.clone();
+    for (place, value) in other_draws.iter().skip(own_draws.len()) {
+        let alike = own_draws.iter().zip(&other_draws).rfind(|(_, other)| other.0 == *place);
+        let own_place = alike.map(|(own, _)| own).or(own_draws.last()).map(|own| own.0);
+        draws.push((
+            own_place.unwrap_or(Place { file: work.trial.modules.len() as u16 - 1, line: work.trial.line }),
+            value.clone(),
+        ));
+    }
+    let is_made =
+        (0..draws.len()).map(|step| if step < own_draws.len() { "yes" } else { "no, but it should be" });
+    let made = (draws.len() > own_draws.len()).then(|| Column::new("drawn", "Drawn", is_made));
+    Some(table(&caption, work.trial, &draws).column(made))
 }
 
 struct Parting {

@@ -1,6 +1,6 @@
 //! Puts the set-up before the trial, and says which values went into it.
 
-use std::collections::HashSet;
+use rustc_hash::FxHashSet;
 
 use super::flow::{Flow, as_module};
 use super::library::{ANSWERS, Role};
@@ -33,6 +33,7 @@ pub(super) struct Asked<'a> {
 #[derive(Default)]
 pub(super) struct Draft {
     pub(super) description: String,
+    pub(super) line: u32,
     pub(super) quantities: Vec<Quantity>,
     pub(super) long_run: bool,
     pub(super) notes: Vec<String>,
@@ -85,14 +86,24 @@ impl Asked<'_> {
         let body = without_idle_methods(&body)?;
         let mut notes = self.notes_on_values(&body, &parameters);
         notes.append(&mut draft.notes);
-        let Draft { description, quantities, long_run, hazards, .. } = draft;
+        let Draft { description, line, quantities, long_run, hazards, .. } = draft;
         let flow = Flow::of(&[&body])?;
         if self.question.lists_arguments {
             parameters.extend(Parameter::passed_in(&flow, &body));
         }
         let modules = self.modules(unmarked(&flow, &body, self.file));
         Ok(Assembled {
-            trial: Trial { modules, long_run, quantities, description, notes, hazards, parameters },
+            trial: Trial {
+                modules,
+                long_run,
+                quantities,
+                description,
+                line,
+                inner_repetition: None,
+                notes,
+                hazards,
+                parameters,
+            },
             drawn_before,
         })
     }
@@ -120,7 +131,7 @@ impl Asked<'_> {
     }
 
     fn notes_on_values(&self, body: &[Stmt], from_file: &[Parameter]) -> Vec<String> {
-        let mut used = HashSet::new();
+        let mut used = FxHashSet::default();
         let mut takes_answers = false;
         for statement in body {
             statement.walk_expressions(&mut |expr| {
@@ -156,9 +167,9 @@ impl Asked<'_> {
 /// A method that nothing calls would be reported as lines that can never run.
 fn without_idle_methods(body: &[Stmt]) -> Result<Vec<Stmt>> {
     let flow = Flow::of(&[body])?;
-    let called: HashSet<_> = flow.whole(body).callees.iter().map(|callee| callee.function).collect();
-    let mut mentioned = HashSet::new();
-    let mut idle = HashSet::new();
+    let called: FxHashSet<_> = flow.whole(body).callees.iter().map(|callee| callee.function).collect();
+    let mut mentioned = FxHashSet::default();
+    let mut idle = FxHashSet::default();
     for statement in flow.reached(body) {
         mentioned.extend(evaluated(statement).into_iter().filter_map(|expr| match &expr.kind {
             ExprKind::Attribute(_, name) | ExprKind::Name(name) | ExprKind::Str(name) => Some(base(name)),

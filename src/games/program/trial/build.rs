@@ -42,7 +42,8 @@ impl<'a> Builder<'_, 'a> {
         }
         let mut trials = Vec::new();
         for route in found {
-            trials.extend(pass(self.asked, route, &place, &mut self.fresh)?);
+            let trial = pass(self.asked, route, &place, &mut self.fresh)?;
+            trials.extend(trial.map(|trial| Trial { line: repetition.line(), ..trial }));
         }
         agreed(trials, repetition.line())
     }
@@ -144,6 +145,7 @@ impl<'a> Builder<'_, 'a> {
                     definition.name(),
                     span(definition.statement)
                 ),
+                line: definition.statement.line,
                 quantities: vec![Quantity {
                     name: name.into(),
                     kind: QuantityKind::Returned(member_names(definition)),

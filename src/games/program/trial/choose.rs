@@ -1,6 +1,6 @@
 //! Decides which of a file's loops and functions is its trial.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use super::assemble::Asked;
 use super::build::Builder;
@@ -37,7 +37,7 @@ pub(super) fn trial(builder: &mut Builder) -> Result<Trial> {
     }
 }
 
-fn sizes<'a>(asked: &'a Asked) -> HashMap<&'a str, Size> {
+fn sizes<'a>(asked: &'a Asked) -> FxHashMap<&'a str, Size> {
     asked.settings.iter().map(|setting| (setting.name.as_str(), setting.size())).collect()
 }
 
@@ -194,6 +194,7 @@ fn unrepeated<'a>(builder: &mut Builder<'_, 'a>, loops: &[Loop<'a>]) -> Result<T
             && survey.is_live(found.statement)
     };
     if let Some(small) = loops.iter().find(is_small).filter(|small| !small.size.is_repetition()) {
+        trial.inner_repetition = Some(small.line());
         trial.notes.push(format!("For one pass of the loop on line {0}, add --loop {0}.", small.line()));
     }
     Ok(trial)

@@ -1,6 +1,6 @@
 //! Which loops are counted, and whether the count is large enough to make one a repetition.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use super::flow::{CellId, Flow};
 use super::library::{ARGV, MISSING, Role};
@@ -151,7 +151,7 @@ enum Source<'a> {
 /// Where each variable and attribute gets its values.
 pub(super) struct Sizes<'f, 'a> {
     flow: &'f Flow<'a>,
-    sources: HashMap<CellId, Vec<Source<'a>>>,
+    sources: FxHashMap<CellId, Vec<Source<'a>>>,
 }
 
 impl<'f, 'a> Sizes<'f, 'a> {
@@ -160,9 +160,9 @@ impl<'f, 'a> Sizes<'f, 'a> {
         flow: &'f Flow<'a>,
         program: &'a [Stmt],
         uncalled: &[&'a Function],
-        settings: &HashMap<&str, Size>,
+        settings: &FxHashMap<&str, Size>,
     ) -> Self {
-        let mut sizes = Self { flow, sources: HashMap::new() };
+        let mut sizes = Self { flow, sources: FxHashMap::default() };
         for statement in program {
             statement.walk(&mut |inner| sizes.statement(inner));
         }

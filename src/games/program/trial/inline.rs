@@ -1,6 +1,6 @@
 //! Spells a call out at the top level, as assignments to its parameters followed by its body.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use super::flow::{Callee, Flow, Manner};
 use super::library::MISSING;
@@ -13,7 +13,7 @@ use crate::python::ast::{Class, Expr, ExprKind, Function, Parameter, ParameterKi
 pub(super) fn parameters(
     site: &Expr,
     callee: Callee,
-    lifted: &HashMap<String, String>,
+    lifted: &FxHashMap<String, String>,
     fresh: &mut Fresh,
 ) -> Vec<Stmt> {
     let given = callee.arguments(site);

@@ -67,14 +67,14 @@ const READING: &str =
     "get sum max min mean std var any all argmax argmin argsort cumsum prod item astype format";
 
 fn has(list: &str, word: &str) -> bool {
-    list.split_whitespace().any(|entry| entry == word)
+    list.split_ascii_whitespace().any(|entry| entry == word)
 }
 
 /// Whether a dotted path is an entry of the list, or lies inside one.
 fn lies_in(list: &str, path: &str) -> bool {
     let is_inside =
         |entry| path.strip_prefix(entry).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '(']));
-    list.split_whitespace().any(is_inside)
+    list.split_ascii_whitespace().any(is_inside)
 }
 
 fn last(path: &str) -> &str {

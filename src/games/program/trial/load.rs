@@ -1,6 +1,8 @@
 //! Reads the file and the modules beside it into one tree, in which each thing has one spelling.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
 
 use super::flow::MODULE;
 use super::library::MISSING;
@@ -32,7 +34,7 @@ pub(crate) fn tree(file: &str, source: &str) -> Result<Vec<Stmt>> {
 /// The neighbouring modules come first, each as one statement.
 pub(super) fn load(body: Vec<Stmt>, neighbour: Neighbour, fresh: &mut Fresh) -> Result<Vec<Stmt>> {
     let mut loader =
-        Loader { neighbour, tagger: Tagger::default(), exported: HashMap::new(), modules: Vec::new() };
+        Loader { neighbour, tagger: Tagger::default(), exported: FxHashMap::default(), modules: Vec::new() };
     let mut body = loader.file(body, "")?;
     lower_arguments(&mut body, fresh);
     let body = hoist_defaults(body, fresh);
@@ -45,7 +47,7 @@ struct Loader<'a> {
     neighbour: Neighbour<'a>,
     tagger: Tagger,
     /// The globals of each module that was looked for.
-    exported: HashMap<String, Vec<String>>,
+    exported: FxHashMap<String, Vec<String>>,
     modules: Vec<Stmt>,
 }
 
@@ -148,7 +150,7 @@ fn without_main_guard(body: Vec<Stmt>, is_main: bool) -> Vec<Stmt> {
 
 /// Each option of `argparse` becomes a variable, which has its default or else is missing.
 fn lower_arguments(body: &mut [Stmt], fresh: &mut Fresh) {
-    let mut options = HashMap::new();
+    let mut options = FxHashMap::default();
     let mut has_parser = false;
     edit_statements(body, &mut |statement| {
         if let StmtKind::Expr(declaration) = &statement.kind

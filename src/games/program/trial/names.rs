@@ -4,7 +4,9 @@
 //! to the top level `n@t7`. The file's own globals keep their names. With that, nothing else in this
 //! folder needs Python's rules of scope, and code can be moved without one variable capturing another.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::syntax::{edit_expressions, edit_statements, evaluated, running};
 use crate::python::ast::{Expr, ExprKind, Function, Pattern, Stmt, StmtKind};
@@ -168,8 +170,8 @@ pub(super) fn rename_all(block: &mut [Stmt], rename: &mut impl FnMut(&mut String
 #[derive(Default)]
 struct Scope {
     tag: String,
-    own: HashSet<String>,
-    globals: HashSet<String>,
+    own: FxHashSet<String>,
+    globals: FxHashSet<String>,
     is_class: bool,
 }
 
@@ -183,7 +185,7 @@ pub(super) struct Tagger {
 impl Tagger {
     /// The file's globals get `tag`, which is empty for the main file.
     pub(super) fn file(&mut self, body: &mut [Stmt], tag: &str) {
-        let mut own: HashSet<String> = own(body).into_iter().map(String::from).collect();
+        let mut own: FxHashSet<String> = own(body).into_iter().map(String::from).collect();
         for statement in &*body {
             statement.walk(&mut |inner| {
                 if let StmtKind::Global(names) = &inner.kind {
@@ -225,7 +227,7 @@ impl Tagger {
     }
 
     fn block(&mut self, block: &mut [Stmt]) {
-        let mut assigned = HashSet::new();
+        let mut assigned = FxHashSet::default();
         for statement in block {
             // In a class body, `size = size` reads the global.
             let hidden: Vec<String> = match (self.scopes.last(), &statement.kind) {
@@ -312,8 +314,12 @@ impl Fresh {
     }
 
     /// Moves these variables to the top level, wherever the block has them.
-    pub(super) fn lift(&mut self, variables: &BTreeSet<&str>, block: &mut [Stmt]) -> HashMap<String, String> {
-        let lifted: HashMap<String, String> =
+    pub(super) fn lift(
+        &mut self,
+        variables: &BTreeSet<&str>,
+        block: &mut [Stmt],
+    ) -> FxHashMap<String, String> {
+        let lifted: FxHashMap<String, String> =
             variables.iter().map(|&name| (name.into(), self.name(name))).collect();
         rename_all(block, &mut |name| {
             if let Some(new) = lifted.get(name) {
@@ -334,9 +340,9 @@ pub(super) fn untag(block: &mut [Stmt]) {
         groups.push(group);
     }
     let all: BTreeSet<&String> = groups.iter().flatten().collect();
-    let mut taken: HashSet<String> =
+    let mut taken: FxHashSet<String> =
         all.iter().filter(|name| tag(name).is_empty()).map(|&name| name.clone()).collect();
-    let mut plain = HashMap::new();
+    let mut plain = FxHashMap::default();
     for &moved in all.iter().filter(|name| is_moved(name)) {
         let mut beside = groups.iter().filter(|group| group.contains(moved)).flatten();
         let is_shadowed = beside.any(|other| is_local(other) && base(other) == base(moved));

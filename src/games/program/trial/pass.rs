@@ -1,6 +1,8 @@
 //! One pass of a repetition as a trial, or its passes as a long run.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
 
 use super::assemble::{Asked, Draft};
 use super::carried::lifetimes;
@@ -232,7 +234,7 @@ impl Tallies<'_, '_> {
 
     /// Observes the chosen candidates, and sees which of the probed ones are read.
     fn attempt(&self, chosen: &BTreeSet<usize>, probes: &BTreeSet<usize>) -> Result<Attempt> {
-        let mut replacements: HashMap<Node<Stmt>, Vec<Stmt>> = HashMap::new();
+        let mut replacements: FxHashMap<Node<Stmt>, Vec<Stmt>> = FxHashMap::default();
         for number in chosen | probes {
             let candidate = &self.candidates[number];
             for update in &candidate.updates {

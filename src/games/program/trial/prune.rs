@@ -4,7 +4,7 @@
 //! still stays, since it might raise, unless it feeds a print, or touches something that is no longer kept
 //! up to date or that would grow for ever.
 
-use std::collections::{HashMap, HashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::carried::lifetimes;
 use super::flow::{CellId, Cells, Effects, Flow};
@@ -73,7 +73,7 @@ pub(super) fn pruned(mut parts: Parts, counters: &[String]) -> Result<Parts> {
 fn without_unused_arguments(parts: &Parts) -> Result<(Parts, bool)> {
     let flow = parts.flow()?;
     let reads = &flow.whole(&parts.trial).reads | &flow.whole(&parts.setup).reads;
-    let mut unused = HashSet::new();
+    let mut unused = FxHashSet::default();
     for site in flow.reached(&parts.trial).into_iter().chain(flow.reached(&parts.setup)).flat_map(evaluated) {
         let effects = flow.at(site);
         let Some((callee, others)) = effects.callees.split_first() else { continue };
@@ -118,13 +118,13 @@ struct Slice<'f, 'a> {
     /// The statements that the trial may run, with what each does itself.
     statements: Vec<(&'a Stmt, Effects<'a>)>,
     /// The same for each statement with its blocks and all that it calls.
-    whole: HashMap<Node<'a, Stmt>, Effects<'a>>,
-    needed: HashSet<Node<'a, Stmt>>,
+    whole: FxHashMap<Node<'a, Stmt>, Effects<'a>>,
+    needed: FxHashSet<Node<'a, Stmt>>,
     relevant: Cells,
     /// The statements that may come to run one that matters whatever it writes.
-    rooted: HashSet<Node<'a, Stmt>>,
+    rooted: FxHashSet<Node<'a, Stmt>>,
     /// The locals that a closure assigns.
-    shared: HashSet<&'a str>,
+    shared: FxHashSet<&'a str>,
 }
 
 impl<'f, 'a> Slice<'f, 'a> {
@@ -136,7 +136,7 @@ impl<'f, 'a> Slice<'f, 'a> {
             .collect();
         let all = statements.iter().map(|(statement, _)| *statement).chain(&parts.setup);
         let whole = all.map(|statement| (Node(statement), flow.whole_statement(statement))).collect();
-        let roots: HashSet<_> = statements
+        let roots: FxHashSet<_> = statements
             .iter()
             .filter(|(statement, own)| is_root(statement, own))
             .map(|(statement, _)| Node(*statement))
@@ -156,7 +156,7 @@ impl<'f, 'a> Slice<'f, 'a> {
             parts,
             statements,
             whole,
-            needed: HashSet::new(),
+            needed: FxHashSet::default(),
             relevant: Cells::new(),
             rooted,
             shared,
@@ -274,10 +274,10 @@ impl<'f, 'a> Slice<'f, 'a> {
         callees.flat_map(|callee| &callee.function.0.parameters).any(|parameter| parameter.name == name)
     }
 
-    fn dropped(&self, counters: &[String]) -> HashSet<Node<'a, Stmt>> {
+    fn dropped(&self, counters: &[String]) -> FxHashSet<Node<'a, Stmt>> {
         let (mut absent, stale) = self.spoiled(counters);
         let mut printed = Cells::new();
-        let mut dropped = HashSet::new();
+        let mut dropped = FxHashSet::default();
         // A function that only unneeded statements call stays or goes whole, with them.
         let entered = self
             .statements

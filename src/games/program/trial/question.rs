@@ -26,9 +26,25 @@ pub(crate) struct Trial {
     pub(crate) quantities: Vec<Quantity>,
     /// A sentence that says what was taken for one trial, by line.
     pub(crate) description: String,
+    /// The line of its function or its loop, or else the first that it runs.
+    pub(crate) line: u32,
+    /// The line of a loop in it that is too short to be taken for the repetition, but may be one.
+    pub(crate) inner_repetition: Option<u32>,
     pub(crate) notes: Vec<String>,
     pub(crate) hazards: Hazards,
     pub(crate) parameters: Vec<Parameter>,
+}
+
+impl Trial {
+    /// Whether its quantities are what a pass adds or prints, and not what a function returns.
+    pub(crate) fn is_tallied(&self) -> bool {
+        self.quantities.iter().all(|quantity| !matches!(quantity.kind, QuantityKind::Returned(_)))
+    }
+
+    /// Whether a quantity may have any number of items.
+    pub(crate) fn is_pooled(&self, quantity: usize) -> bool {
+        self.quantities.get(quantity).is_some_and(|one| one.kind == QuantityKind::Each)
+    }
 }
 
 /// What can make Python's own trials unlike the first, which is the one that is solved.

@@ -1,6 +1,6 @@
 //! Rewrites other ways of recording a pass as plain appends, which are tallies.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use super::mute::as_output;
 use super::names::{Fresh, base, bound_by, is_local};
@@ -71,7 +71,7 @@ pub(super) fn with_last_items(parts: Parts, fresh: &mut Fresh) -> Result<Parts> 
 pub(super) fn with_rows_apart(parts: &Parts, counters: &[String], fresh: &mut Fresh) -> Result<Parts> {
     let flow = parts.flow()?;
     let statements = flow.reached(&parts.trial);
-    let mut columns: HashMap<String, String> = HashMap::new();
+    let mut columns: FxHashMap<String, String> = FxHashMap::default();
     let mut setup = parts.setup.clone();
     let trial = with_statements(&parts.trial, &mut |statement| {
         let (rows, row) = as_append(statement)

@@ -3,7 +3,9 @@
 //! A branch on the way is taken for granted. A loop on the way leaves a mark, which holds all else that the
 //! loop does: a trial that needs anything from there has no one set of values.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
 
 use super::flow::{Callee, Flow, Manner};
 use super::inline;
@@ -47,7 +49,7 @@ impl Route {
         self.before.splice(..0, statements);
     }
 
-    fn lift(&mut self, variables: &BTreeSet<&str>, fresh: &mut Fresh) -> HashMap<String, String> {
+    fn lift(&mut self, variables: &BTreeSet<&str>, fresh: &mut Fresh) -> FxHashMap<String, String> {
         let mut all = [&self.before[..], std::slice::from_ref(&self.trial), &self.after].concat();
         let lifted = fresh.lift(variables, &mut all);
         self.after = all.split_off(self.before.len() + 1);

@@ -1,6 +1,6 @@
 //! A bare script as a trial, whose quantities are what it prints at the end.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use super::assemble::{Asked, Draft};
 use super::flow::{Callee, Cells, Flow, as_module};
@@ -55,7 +55,7 @@ pub(super) fn script(asked: &Asked, program: &[Stmt], fresh: &mut Fresh) -> Resu
         flow: &flow,
         random: random_cells(&flow, &program[first..]),
         printed: Vec::new(),
-        captures: HashMap::new(),
+        captures: FxHashMap::default(),
         fresh,
     };
     search.block(&program[last + 1..], is_notebook(asked.file));
@@ -97,6 +97,7 @@ pub(super) fn script(asked: &Asked, program: &[Stmt], fresh: &mut Fresh) -> Resu
             span(&whole),
             listed(printed.iter().map(|(label, _)| format!("`{label}`")), "and")
         ),
+        line: whole.line,
         quantities: printed
             .iter()
             .map(|(label, _)| Quantity { name: label.clone(), kind: QuantityKind::Value })
@@ -144,7 +145,7 @@ struct Search<'s, 'a> {
     /// Each quantity's name and variable.
     printed: Vec<(String, String)>,
     /// What takes the place of a print of something other than a variable.
-    captures: HashMap<Node<'a, Stmt>, Vec<Stmt>>,
+    captures: FxHashMap<Node<'a, Stmt>, Vec<Stmt>>,
     fresh: &'s mut Fresh,
 }
 

@@ -1,6 +1,6 @@
 //! The places in a file that could be its trial: its repetitions, and its functions that draw.
 
-use std::collections::{HashMap, HashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::count::{Counted, Size, Sizes, count_of, counted, is_endless, one_pass};
 use super::flow::{Flow, as_module};
@@ -63,7 +63,7 @@ pub(super) struct Survey<'f, 'a> {
     pub(super) main: &'a [Stmt],
     pub(super) definitions: Vec<Definition<'a>>,
     /// What running the file may run.
-    live: HashSet<Node<'a, Stmt>>,
+    live: FxHashSet<Node<'a, Stmt>>,
     pub(super) file_draws: bool,
 }
 
@@ -90,14 +90,14 @@ impl<'f, 'a> Survey<'f, 'a> {
 
     /// The functions that no other function calls.
     pub(super) fn outermost(&self) -> Vec<Definition<'a>> {
-        let callees = |caller: &Definition<'a>| -> HashSet<Node<'a, Function>> {
+        let callees = |caller: &Definition<'a>| -> FxHashSet<Node<'a, Function>> {
             self.flow.whole(&caller.function.body).callees.iter().map(|callee| callee.function).collect()
         };
         let all: Vec<_> =
             self.definitions.iter().map(|definition| (definition, callees(definition))).collect();
-        let is_outermost = |(definition, own): &&(&Definition<'a>, HashSet<Node<'a, Function>>)| {
+        let is_outermost = |(definition, own): &&(&Definition<'a>, FxHashSet<Node<'a, Function>>)| {
             // Functions that call each other are equally far out.
-            let is_above = |(other, theirs): &(&Definition<'a>, HashSet<_>)| {
+            let is_above = |(other, theirs): &(&Definition<'a>, FxHashSet<_>)| {
                 theirs.contains(&Node(definition.function)) && !own.contains(&Node(other.function))
             };
             definition.is_visible() && !all.iter().any(is_above)
@@ -106,7 +106,7 @@ impl<'f, 'a> Survey<'f, 'a> {
     }
 
     /// Every loop of the file, in the order of their lines.
-    pub(super) fn loops(&self, settings: &HashMap<&str, Size>) -> Vec<Loop<'a>> {
+    pub(super) fn loops(&self, settings: &FxHashMap<&str, Size>) -> Vec<Loop<'a>> {
         let uncalled: Vec<&Function> = self
             .outermost()
             .iter()

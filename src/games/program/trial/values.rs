@@ -1,6 +1,6 @@
 //! Puts the values of `--set` and the answers of `--input` into the program.
 
-use std::collections::HashSet;
+use rustc_hash::FxHashSet;
 
 use super::count::Size;
 use super::flow::{Flow, as_module};
@@ -165,7 +165,7 @@ fn set_in<'a>(flow: &Flow<'a>, block: &'a [Stmt], setting: &Setting) -> Vec<Stmt
 /// attribute.
 fn with_constant(parts: &Parts, setting: &Setting) -> Result<Option<Parts>> {
     let flow = parts.flow()?;
-    let replaced: HashSet<Node<Expr>> = constants(&flow, parts)
+    let replaced: FxHashSet<Node<Expr>> = constants(&flow, parts)
         .into_iter()
         .filter(|(name, _)| *name == setting.name)
         .map(|(_, value)| Node(value))
@@ -222,7 +222,7 @@ fn unknown(parts: &Parts, setting: &Setting) -> Error {
         parts.setup.iter().filter(|statement| matches!(statement.kind, StmtKind::Assign { .. }));
     let mut names: Vec<&str> = assignments.flat_map(bound_by).map(base).collect();
     names.extend(parts.flow().iter().flat_map(|flow| constants(flow, parts)).map(|(name, _)| name));
-    let mut seen = HashSet::new();
+    let mut seen = FxHashSet::default();
     names.retain(|name| {
         name.chars().all(|letter| letter.is_alphanumeric() || letter == '_') && seen.insert(*name)
     });
@@ -248,7 +248,7 @@ fn with_answers(parts: &Parts, answers: &[String]) -> Result<Parts> {
             [name(line, ANSWERS), answer, call(name(line, UNANSWERED), Vec::new())].map(Box::new);
         Expr::new(line, ExprKind::If { test, body, orelse })
     };
-    let mut pauses = HashSet::new();
+    let mut pauses = FxHashSet::default();
     for statement in parts.setup.iter().chain(&parts.trial) {
         statement.walk(&mut |inner| match &inner.kind {
             StmtKind::Expr(pause) => _ = pauses.insert(Node(pause)),

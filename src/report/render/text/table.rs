@@ -24,8 +24,9 @@ pub(super) fn lines(grid: &Grid, pen: Pen) -> Vec<String> {
     for (index, panel) in panels(&fit(&grid.columns, room), room).iter().enumerate() {
         lines.extend((index > 0).then(String::new));
         let bars = grid.bars.as_deref().filter(|_| index == 0);
-        let bar_heading = bars.filter(|_| grid.names_bars).map(|_| grid.bar_heading.as_str());
-        lines.extend(panel_lines(panel, grid.rows, bars, bar_heading, pen));
+        let bar_heading =
+            bars.filter(|_| grid.names_bars).map(|_| format!("Bars: {}", grid.bar_heading.to_lowercase()));
+        lines.extend(panel_lines(panel, grid.rows, bars, bar_heading.as_deref(), pen));
     }
     lines.extend(grid.remark.iter().flat_map(|remark| pen.styled_lines(remark, DIM)));
     for (heading, fractions) in grid.listings() {

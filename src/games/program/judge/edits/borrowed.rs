@@ -7,9 +7,10 @@ use rustc_hash::FxHashSet;
 use super::proposal::{Proposal, Rank, is_only_for_show};
 use super::statements::Proposals;
 use crate::games::program::judge::files::statements;
+use crate::games::program::trial::quote;
 use crate::python::ast::{Expr, Module, Stmt, StmtKind};
 
-/// Work that lacks more of the game's lines is written in another way.
+/// Work that lacks more of the game's lines, or over half of them, is written in another way.
 const MOST_LACKING: usize = 8;
 
 /// A line of the game that the work does not have.
@@ -51,7 +52,10 @@ impl Borrowed {
             }
         }
         lacking.retain(|one| !matches!(one.line.kind, StmtKind::Class(_)));
-        lacking.truncate(if lacking.len() > MOST_LACKING { 0 } else { MOST_LACKING });
+        let steps = statements(game).into_iter().filter(|line| !is_only_for_show(line)).count();
+        if lacking.len() > MOST_LACKING.min(steps / 2) {
+            lacking.clear();
+        }
         Self { known: statements(game).into_iter().map(shape).collect(), lacking }
     }
 
@@ -71,11 +75,17 @@ impl Borrowed {
                 let mut with = on_line(line, own.line);
                 with.last_line = own.last_line;
                 with.blocks_mut().into_iter().zip(own.blocks()).for_each(|(new, old)| new.clone_from(old));
-                propose(own.line, BORROWED[0], vec![with]);
+                propose(first_difference(own, line), BORROWED[0], vec![with]);
             }
-            if *after == own_shape {
+            // A jump in the middle of a block would only hide the lines after it.
+            let is_a_jump = matches!(line.kind, StmtKind::Return(_) | StmtKind::Break | StmtKind::Continue);
+            let inner = opens.and_then(|number| own.blocks().into_iter().nth(number));
+            let is_last = inner.map_or(place + 1 == block.len(), Vec::is_empty);
+            if *after == own_shape && (is_last || !is_a_jump) {
                 let mut with = vec![own.clone()];
-                let last = if opens.is_some() { own.line } else { own.last_line };
+                let last = inner
+                    .and_then(|inner| inner.first())
+                    .map_or(own.last_line, |first| first.line.saturating_sub(1).max(own.line));
                 match opens.and_then(|number| with[0].blocks_mut().into_iter().nth(number)) {
                     Some(inner) => inner.insert(0, on_line(line, last)),
                     None => with.push(on_line(line, last)),
@@ -87,8 +97,22 @@ impl Borrowed {
     }
 }
 
-pub(in crate::games::program::judge) const BORROWED: [&str; 2] =
-    ["this one line rewritten", "one more statement after this line"];
+pub(super) const BORROWED: [&str; 2] = ["this one line rewritten", "one more statement after this line"];
+
+/// The line on which a statement, which may take several, first departs from another.
+fn first_difference(own: &Stmt, other: &Stmt) -> u32 {
+    let spelled = |statement: &Stmt| {
+        let mut leaves = Vec::new();
+        for expr in statement.expressions() {
+            expr.walk(&mut |part| {
+                leaves.extend(part.children().is_empty().then(|| (part.line, quote(part))))
+            });
+        }
+        leaves
+    };
+    let differing = spelled(own).into_iter().zip(spelled(other)).find(|(own, other)| own.1 != other.1);
+    differing.map_or(own.line, |((line, _), _)| line)
+}
 
 /// What a line says, wherever it stands and whatever its blocks hold.
 fn shape(statement: &Stmt) -> String {
@@ -97,7 +121,7 @@ fn shape(statement: &Stmt) -> String {
     format!("{:?}", on_line(&head, 0).kind)
 }
 
-fn on_line(statement: &Stmt, line: u32) -> Stmt {
+pub(super) fn on_line(statement: &Stmt, line: u32) -> Stmt {
     fn move_expression(expr: &mut Expr, line: u32) {
         expr.line = line;
         expr.children_mut().into_iter().for_each(|child| move_expression(child, line));

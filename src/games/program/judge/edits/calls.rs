@@ -65,8 +65,9 @@ pub(super) fn proposals(expr: &Expr) -> Proposals {
     if ["randrange", "randint", "int"].contains(&name) {
         proposals.extend(off_by_one(expr).map(|with| rewrite(Rank::Rare, "a value", expr, with)));
     }
-    if let [_, _, ..] = arguments[..] {
-        proposals.push(rewrite(Rank::Rare, "an order", expr, call.with(|call| call.arguments.swap(0, 1))));
+    for second in 1..arguments.len() {
+        let swapped = call.with(|call| call.arguments.swap(second - 1, second));
+        proposals.push(rewrite(Rank::Rare, "an order", expr, swapped));
     }
     if let [only] = &arguments[..] {
         proposals.push(rewrite(Rank::Remote, "a function", expr, only.kind.clone()));
@@ -89,6 +90,13 @@ pub(super) fn proposals(expr: &Expr) -> Proposals {
         );
     }
     proposals
+}
+
+/// A value that should have gone through a function.
+pub(super) fn wrapped(expr: &Expr, function: &str) -> Proposal<ExprKind> {
+    let function = Box::new(Expr::new(expr.line, ExprKind::Name(function.into())));
+    let with = ExprKind::Call { function, arguments: vec![expr.clone()], keywords: Vec::new() };
+    rewrite(Rank::Remote, "a function", expr, with)
 }
 
 fn bounds(expr: &Expr, call: &Call) -> Proposals {

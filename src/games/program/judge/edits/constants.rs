@@ -90,7 +90,6 @@ impl Constants {
                 options.extend(swapped.map(|swapped| (Rank::Rare, ExprKind::Int(swapped))));
             }
             ExprKind::Float(real) => {
-                let tidy = |real: f64| ExprKind::Float(format!("{real:.12}").parse().unwrap_or(real));
                 options.extend([1.0 - real, real + 0.1, real - 0.1].map(|other| (Rank::Common, tidy(other))));
                 options.extend(
                     [real + 0.01, real - 0.01, real * 10.0, real / 10.0]
@@ -106,6 +105,7 @@ impl Constants {
                 .take(MOST_OTHERS)
                 .map(|other| (if has_many { Rank::Remote } else { Rank::Rare }, other.kind.clone())),
         );
+        options.extend(self.worked_out(expr).into_iter().map(|with| (Rank::Remote, with)));
         options.retain(|(_, with)| {
             !matches!((with, &expr.kind), (ExprKind::Float(..0.0), ExprKind::Float(0.0..)))
         });
@@ -118,6 +118,30 @@ impl Constants {
             }
         }
         proposals
+    }
+
+    /// A part that was taken for the whole, a chance for a running total, or a percentage for a share.
+    fn worked_out(&self, expr: &Expr) -> Vec<ExprKind> {
+        // A board's many squares are not worked out from one another.
+        let others =
+            || self.all.iter().filter(|_| self.all.len() <= 2 * MOST_OTHERS).map(|other| &other.kind);
+        let mut options = Vec::new();
+        for other in others() {
+            match (&expr.kind, other) {
+                (ExprKind::Int(own), &ExprKind::Int(other @ 3..)) => {
+                    let both = [own.saturating_add(other), own.saturating_sub(other)];
+                    options.extend(both.into_iter().filter(|&whole| whole > 0).map(ExprKind::Int));
+                }
+                (ExprKind::Float(own), ExprKind::Float(other)) => {
+                    options.extend([own + other, own - other].map(tidy))
+                }
+                (&ExprKind::Int(own), &ExprKind::Float(other)) if tidy(100.0 * other) == tidy(own as f64) => {
+                    options.push(ExprKind::Float(other));
+                }
+                _ => {}
+            }
+        }
+        options
     }
 
     /// A test that leaves out one of the values that it is for.
@@ -211,6 +235,11 @@ impl Constants {
         }
         proposals
     }
+}
+
+/// A float as it would be typed.
+fn tidy(real: f64) -> ExprKind {
+    ExprKind::Float(format!("{real:.12}").parse().unwrap_or(real))
 }
 
 /// What `some` has more often than `others` do, each once.

@@ -7,37 +7,41 @@ mod borrowed;
 mod calls;
 mod constants;
 mod expressions;
+mod lines;
 mod proposal;
+mod shortcut;
 mod statements;
 mod variables;
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
 use rayon::prelude::*;
 
-pub(super) use self::borrowed::BORROWED;
-use self::borrowed::Borrowed;
+use self::borrowed::{BORROWED, Borrowed};
 use self::constants::Constants;
 pub(super) use self::constants::constants_of;
+use self::lines::{Line, Lines};
 pub(super) use self::proposal::Rank;
 use self::proposal::{Proposal, called, is_only_for_show};
+pub(super) use self::shortcut::Shortcut;
 use self::variables::Variables;
 use super::files::{Files, expressions, functions, statements};
 use super::key::Key;
 use crate::games::program::trial::Trial;
 use crate::model::Budget;
 use crate::model::prose::grouped;
-use crate::python::ast::{Expr, ExprKind, Stmt, StmtKind};
+use crate::python::ast::{BinaryOp, Expr, ExprKind, Stmt, StmtKind};
 
 /// No more are even listed.
 const MOST_EDITS: usize = 20_000;
 /// So many are tried at a time, whatever the threads, so that the budget runs out at the same edit.
 const AT_A_TIME: usize = 16;
-/// Once an edit is found, less likely ones are tried only within this part of the budget.
-const FOR_RIVALS: u64 = 4;
+/// Once an edit is found, its rivals are sought for this part of the budget.
+const FOR_RIVALS: u64 = 3;
 /// The work of finding and compiling a trial, for each expression of the program.
-const WORK_PER_EXPRESSION: u64 = 600;
+const WORK_PER_EXPRESSION: u64 = 2_000;
 
 #[derive(Clone)]
 pub(super) struct Edit {
@@ -48,9 +52,28 @@ pub(super) struct Edit {
     /// What follows "with", such as "12 in place of 11".
     pub(super) change: String,
     module: usize,
-    /// For each step down, a statement and one of its blocks.
-    block: Vec<[usize; 2]>,
+    block: Path,
     patch: Patch,
+}
+
+/// For each step down to a block, a statement and one of its blocks.
+type Path = Vec<[usize; 2]>;
+
+/// A line of one of the files.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Site {
+    pub(super) module: usize,
+    pub(super) line: u32,
+}
+
+impl Site {
+    /// `line 12`, or `line 3 of dice.py`.
+    pub(super) fn in_words(self, files: &Files) -> String {
+        match self.module {
+            0 => format!("line {}", self.line),
+            module => format!("line {} of {}", self.line, files.0[module].file),
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -60,63 +83,119 @@ enum Patch {
     Statements(Range<usize>, Vec<Stmt>),
 }
 
-impl Edit {
-    pub(super) fn applied(&self, files: &Files) -> Files {
-        let mut edited = files.clone();
-        let mut block = &mut edited.0[self.module].body;
-        for &[statement, inner] in &self.block {
+impl Patch {
+    fn apply(&self, body: &mut Vec<Stmt>, path: &Path) {
+        let mut block = body;
+        for &[statement, inner] in path {
             block = block[statement].blocks_mut().swap_remove(inner);
         }
-        match &self.patch {
-            Patch::Expr(statement, path, with) => {
+        match self {
+            Self::Expr(statement, path, with) => {
                 let outermost = block[*statement].expressions_mut().swap_remove(path[0]);
                 *path[1..].iter().fold(outermost, |expr, &child| expr.children_mut().swap_remove(child)) =
                     with.clone();
             }
-            Patch::Statements(range, with) => _ = block.splice(range.clone(), with.iter().cloned()),
+            Self::Statements(range, with) => _ = block.splice(range.clone(), with.iter().cloned()),
         }
+    }
+}
+
+impl Edit {
+    pub(super) fn applied(&self, files: &Files) -> Files {
+        let mut edited = files.clone();
+        self.patch.apply(&mut edited.0[self.module].body, &self.block);
         edited
+    }
+
+    /// Whether it takes a line from the game.
+    pub(super) fn is_borrowed(&self) -> bool {
+        BORROWED.contains(&self.change.as_str())
+    }
+
+    /// Whether it is one of the very many that bring a statement of their own.
+    pub(super) fn writes_a_line(&self) -> bool {
+        self.rank == Rank::Remote && matches!(self.patch, Patch::Statements(..))
+    }
+
+    pub(super) fn site(&self) -> Site {
+        Site { module: self.module, line: self.line }
     }
 
     /// The file, unless it is the program's own.
     pub(super) fn file<'f>(&self, files: &'f Files) -> Option<&'f str> {
         (self.module > 0).then(|| files.0[self.module].file.as_str())
     }
-
-    /// `line 12`, or `line 3 of dice.py`.
-    pub(super) fn place(&self, files: &Files) -> String {
-        format!("line {}{}", self.line, self.file(files).map_or(String::new(), |file| format!(" of {file}")))
-    }
 }
 
-/// The edits of what a trial runs, the likeliest first.
-pub(super) fn edits(files: &Files, trial: &Trial, key: &Key) -> Vec<Edit> {
+/// The likeliest edit of each line, the likeliest first. A new line is not named again for the place next to it.
+pub(super) fn one_for_each_line<T>(mut found: Vec<(Edit, T)>) -> Vec<(Edit, T)> {
+    // The game's own line shows where the mistake is, but cannot be quoted, so any other edit of it says more.
+    let borrowed: Vec<Site> =
+        found.iter().filter(|(edit, _)| edit.is_borrowed()).map(|(edit, _)| edit.site()).collect();
+    found.sort_by_key(|(edit, _)| {
+        // A line that is missing usually belongs just before the one that needs it.
+        let lateness = if edit.writes_a_line() { edit.line } else { u32::MAX };
+        (!borrowed.contains(&edit.site()), edit.is_borrowed(), edit.rank, Reverse(lateness))
+    });
+    let mut named: Vec<(Edit, T)> = Vec::new();
+    for (edit, result) in found {
+        let is_covered_by = |(known, _): &(Edit, T)| {
+            let reach = u32::from(known.writes_a_line() && edit.writes_a_line());
+            known.module == edit.module && known.line.abs_diff(edit.line) <= reach
+        };
+        if !named.iter().any(is_covered_by) {
+            named.push((edit, result));
+        }
+    }
+    named
+}
+
+/// The work of finding the trial of an edited program.
+pub(super) fn work_of_finding(files: &Files) -> u64 {
+    WORK_PER_EXPRESSION * expressions(&files.0).len() as u64
+}
+
+/// The edits of what a trial runs, the likeliest first, down to the rank `last`.
+pub(super) fn edits(files: &Files, trial: &Trial, key: &Key, last: Rank) -> Vec<Edit> {
     let constants = Constants::new(constants_of(&trial.modules), &key.constants);
     let borrowed = Borrowed::new(&files.0, &key.source);
-    let methods = functions(&files.0)
+    let bare = functions(&files.0)
         .into_iter()
-        .filter(|one| one.parameters.len() == 1)
+        .filter(|one| {
+            one.parameters.iter().all(|parameter| parameter.name == "self" || parameter.default.is_some())
+        })
         .map(|one| one.name.as_str())
         .collect();
     let mut found = Vec::new();
+    let mut new_lines = Vec::new();
     for (module, source) in files.0.iter().enumerate() {
         let run =
             trial.modules.iter().find(|run| run.file == source.file).map_or(&[][..], std::slice::from_ref);
         let lines = statements(run).into_iter().map(|statement| statement.line);
-        let lines = lines.chain(expressions(run).into_iter().map(|expr| expr.line)).collect();
+        let lines: BTreeSet<u32> = lines.chain(expressions(run).into_iter().map(|expr| expr.line)).collect();
+        let possible = Lines::new(std::slice::from_ref(source), |line| lines.contains(&line));
         let mut walk = Walk {
             module,
             lines,
             constants: &constants,
             borrowed: &borrowed,
-            methods: &methods,
+            bare: &bare,
             block: Vec::new(),
             found: &mut found,
         };
-        walk.visit(&source.body, &Scope::of_file(&source.body));
+        let scope = Scope::of_file(&source.body);
+        walk.visit(&source.body, &scope);
+        if last == Rank::Remote {
+            let in_scope = possible.with(scope.variables.all());
+            walk.write_lines(&source.body, None, (&scope, &in_scope), &possible, &mut new_lines);
+        }
     }
+    found.retain(|edit| edit.rank <= last);
     // To change an item says more than to add one.
     found.sort_by_key(|edit| (edit.rank, edit.kind == "a list"));
+    // The likeliest line is tried in every block before the next is in any.
+    new_lines.sort_by_key(|&(likelihood, _)| likelihood);
+    found.extend(new_lines.into_iter().map(|(_, edit)| edit));
     found
 }
 
@@ -165,9 +244,9 @@ struct Walk<'a> {
     lines: BTreeSet<u32>,
     constants: &'a Constants,
     borrowed: &'a Borrowed,
-    /// Those that take no arguments, and so may have lost their brackets.
-    methods: &'a BTreeSet<&'a str>,
-    block: Vec<[usize; 2]>,
+    /// The functions that need no arguments, and so may have lost their brackets.
+    bare: &'a BTreeSet<&'a str>,
+    block: Path,
     found: &'a mut Vec<Edit>,
 }
 
@@ -177,14 +256,23 @@ impl Walk<'_> {
             // A mistake may be the very reason why a line does not matter.
             let matters = !self.block.is_empty()
                 || self.lines.range(statement.line..=statement.last_line).next().is_some();
-            if !matters || is_only_for_show(statement) || self.found.len() >= MOST_EDITS {
+            let is_a_definition = matches!(statement.kind, StmtKind::Function(_) | StmtKind::Class(_));
+            if !matters && !is_a_definition || is_only_for_show(statement) || self.found.len() >= MOST_EDITS {
                 continue;
             }
+            let first_edit = self.found.len();
             let is_test = matches!(statement.kind, StmtKind::If { .. } | StmtKind::While { .. });
             for (first, expr) in statement.expressions().into_iter().enumerate() {
                 let is_value =
                     first == 0 && matches!(statement.kind, StmtKind::Assign { .. } | StmtKind::Return(_));
-                let whole = expressions::of_whole(expr, is_test, is_value);
+                let mut whole = expressions::of_whole(expr, is_test, is_value);
+                if is_test {
+                    whole.extend(scope.variables.guards(expr));
+                }
+                if is_value {
+                    whole.extend(scope.variables.terms(expr));
+                    whole.push(calls::wrapped(expr, "sorted"));
+                }
                 self.add_all(place, &[first], expr.line, whole);
                 self.visit_expression(place, &mut vec![first], expr, scope);
             }
@@ -199,6 +287,53 @@ impl Walk<'_> {
                 self.visit(body, &scope.inside(statement, inner));
                 self.block.pop();
             }
+            // Most functions that the trial does without are for something else, so only their likely slips are tried.
+            if !matters {
+                let likely =
+                    self.found.split_off(first_edit).into_iter().filter(|edit| edit.rank <= Rank::Common);
+                self.found.extend(likely.map(|edit| Edit { rank: Rank::Rare, ..edit }));
+            }
+        }
+    }
+
+    /// Adds the edits that write a line of their own, each with its place among the lines of its scope.
+    fn write_lines(
+        &mut self,
+        block: &[Stmt],
+        parent: Option<&Stmt>,
+        (scope, in_scope): (&Scope, &[Line]),
+        possible: &Lines,
+        found: &mut Vec<(usize, Edit)>,
+    ) {
+        let is_a_class = parent.is_some_and(|parent| matches!(parent.kind, StmtKind::Class(_)));
+        let room =
+            if is_a_class { 0 } else { MOST_EDITS.saturating_sub(found.len()) / (2 * block.len() + 1) };
+        for (likelihood, new) in in_scope.iter().enumerate().take(room) {
+            for (line, range, proposal) in new.proposals(block, parent) {
+                if parent.is_some() || self.lines.contains(&line) {
+                    found
+                        .push((likelihood, self.edit(line, proposal, |with| Patch::Statements(range, with))));
+                }
+            }
+        }
+        for (place, statement) in block.iter().enumerate() {
+            if self.lines.range(statement.line..=statement.last_line).next().is_none() {
+                continue;
+            }
+            for (inner, body) in statement.blocks().into_iter().enumerate() {
+                let inside = scope.inside(statement, inner);
+                let is_a_scope = matches!(statement.kind, StmtKind::Function(_));
+                let own = is_a_scope.then(|| possible.with(inside.variables.all()));
+                self.block.push([place, inner]);
+                self.write_lines(
+                    body,
+                    Some(statement),
+                    (&inside, own.as_deref().unwrap_or(in_scope)),
+                    possible,
+                    found,
+                );
+                self.block.pop();
+            }
         }
     }
 
@@ -211,9 +346,13 @@ impl Walk<'_> {
         }
         let mut proposals = expressions::proposals(expr);
         proposals.extend(calls::proposals(expr));
+        if matches!(expr.kind, ExprKind::Binary(_, BinaryOp::Sub, _)) {
+            proposals.push(calls::wrapped(expr, "abs"));
+        }
         proposals.extend(self.constants.proposals(expr));
         proposals.extend(scope.variables.for_expression(expr));
-        if matches!(&expr.kind, ExprKind::Attribute(_, name) if self.methods.contains(name.as_str())) {
+        if matches!(&expr.kind, ExprKind::Name(name) | ExprKind::Attribute(_, name) if self.bare.contains(name.as_str()))
+        {
             let call = ExprKind::Call {
                 function: Box::new(expr.clone()),
                 arguments: Vec::new(),
@@ -221,7 +360,14 @@ impl Walk<'_> {
             };
             proposals.push(expressions::rewrite(Rank::Common, "a call", expr, call));
         }
-        self.add_all(statement, path, expr.line, proposals);
+        // In a test of several lines, the word that joins two parts begins the second.
+        let line = match &expr.kind {
+            ExprKind::And(parts) | ExprKind::Or(parts) => {
+                parts.get(1).map_or(expr.line, |second| second.line)
+            }
+            _ => expr.line,
+        };
+        self.add_all(statement, path, line, proposals);
         let is_plain_call =
             matches!(&expr.kind, ExprKind::Call { function, .. } if function.as_name().is_some());
         for (place, child) in expr.children().into_iter().enumerate().skip(is_plain_call.into()) {
@@ -238,16 +384,13 @@ impl Walk<'_> {
     }
 
     fn add<T>(&mut self, line: u32, proposal: Proposal<T>, patch: impl FnOnce(T) -> Patch) {
+        let edit = self.edit(line, proposal, patch);
+        self.found.push(edit);
+    }
+
+    fn edit<T>(&self, line: u32, proposal: Proposal<T>, patch: impl FnOnce(T) -> Patch) -> Edit {
         let Proposal { rank, kind, change, with } = proposal;
-        self.found.push(Edit {
-            rank,
-            line,
-            kind,
-            change,
-            module: self.module,
-            block: self.block.clone(),
-            patch: patch(with),
-        });
+        Edit { rank, line, kind, change, module: self.module, block: self.block.clone(), patch: patch(with) }
     }
 }
 
@@ -257,33 +400,33 @@ pub(super) struct Tried<T> {
     pub(super) tried: usize,
     pub(super) listed: usize,
     pub(super) ran_out: bool,
+    pub(super) spent: u64,
 }
 
 /// Tries the edits in order until `allowed` work is spent. `try_one` says what it found, and the work that took.
-/// No edits are tried that are much less likely than one whose result `is_enough`.
+/// Once a result `is_enough`, only a little more is spent.
 pub(super) fn try_edits<T: Send>(
-    files: &Files,
     edits: Vec<Edit>,
     (allowed, budget): (u64, &Budget),
     is_enough: impl Fn(&T) -> bool,
-    try_one: impl Fn(&Files) -> (Option<T>, u64) + Sync,
+    try_one: impl Fn(&Edit) -> (Option<T>, u64) + Sync,
 ) -> Tried<T> {
-    let fixed = WORK_PER_EXPRESSION * expressions(&files.0).len() as u64;
-    let mut outcome = Tried { found: Vec::new(), tried: 0, listed: edits.len(), ran_out: false };
-    let mut spent = 0;
-    for some in edits.chunk_by(|one, next| one.rank == next.rank).flat_map(|alike| alike.chunks(AT_A_TIME)) {
-        let best = outcome.found.iter().find(|(_, result)| is_enough(result));
-        let is_less_likely = best.is_some_and(|(edit, _)| some[0].rank > edit.rank.max(Rank::Common));
-        if is_less_likely && (some[0].rank == Rank::Remote || spent > allowed / FOR_RIVALS) {
+    let mut outcome = Tried { found: Vec::new(), tried: 0, listed: edits.len(), ran_out: false, spent: 0 };
+    // The work that was spent when an edit was first enough.
+    let mut first_found: Option<u64> = None;
+    for some in edits.chunks(AT_A_TIME) {
+        let spent = outcome.spent;
+        if first_found.is_some_and(|spent_then| spent > allowed.min(spent_then + allowed / FOR_RIVALS)) {
             break;
         }
         if spent > allowed || budget.is_spent() {
             outcome.ran_out = true;
             break;
         }
-        let results: Vec<_> = some.par_iter().map(|edit| try_one(&edit.applied(files))).collect();
+        let results: Vec<_> = some.par_iter().map(&try_one).collect();
         for (edit, (found, work)) in some.iter().zip(results) {
-            spent += fixed + work;
+            outcome.spent += work;
+            first_found = first_found.or(found.as_ref().is_some_and(&is_enough).then_some(outcome.spent));
             outcome.found.extend(found.map(|found| (edit.clone(), found)));
         }
         outcome.tried += some.len();

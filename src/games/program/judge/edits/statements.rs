@@ -216,13 +216,8 @@ impl Proposer<'_> {
             } else {
                 Rank::Rare
             };
-            let change =
-                format!("{} set again at the start of the loop on line {}", target(earlier), own.line);
-            self.add(earlier.line, 1, (rank, "a reset"), change, vec![reset]);
-            let mut renewed = own.clone();
-            renewed.blocks_mut()[0].push(earlier.clone());
-            let change = format!("{} set again after this line", target(earlier));
-            self.add(own.last_line, 1, (Rank::Remote, "a reset"), change, vec![renewed]);
+            let change = format!("{} set again at the start of each pass of this loop", target(earlier));
+            self.add(own.line, 1, (rank, "a reset"), change, vec![reset]);
         }
         for (place, inner) in
             body.iter().enumerate().filter(|(_, inner)| is_assignment(inner) && body.len() > 1)

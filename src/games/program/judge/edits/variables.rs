@@ -1,4 +1,4 @@
-//! Edits that bring in another variable: in place of a value, in a test, or in a line that is missing.
+//! Edits that bring in another variable: in place of a value, in a test, or to keep a result.
 
 use super::expressions::{Proposals, rewrite};
 use super::proposal::{Proposal, Rank};
@@ -6,15 +6,18 @@ use super::statements;
 use crate::games::program::trial::quote;
 use crate::python::ast::{BinaryOp, CompareOp, Expr, ExprKind, Stmt, StmtKind};
 
-/// So many variables are tried in one place, and so many where they are tried in pairs.
+/// So many variables are tried in one place.
 const MOST: usize = 12;
-const MOST_IN_PAIRS: usize = 7;
 
 /// The variables that are at hand in a block, and the attributes of `self` among them.
 #[derive(Clone, Default)]
 pub(super) struct Variables(Vec<Expr>);
 
 impl Variables {
+    pub(super) fn all(&self) -> &[Expr] {
+        &self.0
+    }
+
     pub(super) fn add(&mut self, variable: &Expr) {
         if self.0.iter().all(|known| quote(known) != quote(variable)) {
             self.0.push(variable.clone());
@@ -62,35 +65,65 @@ impl Variables {
             _ if is_variable(expr) && self.0.iter().any(|known| quote(known) == own) => {
                 instead(Rank::Rare).chain([0, 1].map(constant)).collect()
             }
-            // A draw that is made again, where the first should have been used.
-            ExprKind::Call { .. } | ExprKind::Int(0 | 1) => instead(Rank::Remote).collect(),
+            // A draw that is made again where the first should have been used, or a number that should vary.
+            ExprKind::Call { .. } | ExprKind::Int(_) => instead(Rank::Remote).collect(),
+            // A test that should be made of one more variable, on either side.
             ExprKind::Compare(subject, compared) if compared.len() == 1 => {
-                let op = compared[0].0;
-                let longer = |other: &Expr| {
-                    let both = vec![
-                        expr.clone(),
-                        Expr::new(expr.line, ExprKind::Compare(subject.clone(), vec![(op, other.clone())])),
-                    ];
-                    let (word, with) = if op == CompareOp::Eq {
-                        ("or", ExprKind::Or(both))
-                    } else {
-                        ("and", ExprKind::And(both))
-                    };
-                    let change =
-                        format!("`{word} {} {} {}` added", quote(subject), op.symbol(), quote(other));
-                    Proposal { rank: Rank::Remote, kind: "a test", change, with }
+                let (op, value) = &compared[0];
+                let test = |left: &Expr, right: &Expr| {
+                    Expr::new(
+                        expr.line,
+                        ExprKind::Compare(Box::new(left.clone()), vec![(*op, right.clone())]),
+                    )
                 };
-                others().filter(|_| matches!(op, CompareOp::Eq | CompareOp::NotEq)).map(longer).collect()
+                let mut tests = Vec::new();
+                for other in others() {
+                    tests
+                        .extend(matches!(op, CompareOp::Eq | CompareOp::NotEq).then(|| test(subject, other)));
+                    tests.extend(
+                        (is_variable(subject) && quote(subject) != quote(other)).then(|| test(other, value)),
+                    );
+                }
+                let longer = |also: Expr| {
+                    let change = |word| format!("`{word} {}` added", quote(&also));
+                    let both = || vec![expr.clone(), also.clone()];
+                    [(change("or"), ExprKind::Or(both())), (change("and"), ExprKind::And(both()))]
+                        .map(|(change, with)| Proposal { rank: Rank::Remote, kind: "a test", change, with })
+                };
+                tests.into_iter().flat_map(longer).collect()
             }
             _ => Vec::new(),
         }
     }
 
-    /// A result that is thrown away, and the usual lines that may be missing after this one.
+    /// A test that should first ask whether there is anything left.
+    pub(super) fn guards(&self, test: &Expr) -> Proposals {
+        let guarded = |guard: &Expr| Proposal {
+            rank: Rank::Remote,
+            kind: "a test",
+            change: format!("`{} and` put before the test", quote(guard)),
+            with: ExprKind::And(vec![guard.clone(), test.clone()]),
+        };
+        self.0.iter().take(MOST).map(guarded).collect()
+    }
+
+    /// A value that lacks a term.
+    pub(super) fn terms(&self, expr: &Expr) -> Proposals {
+        let is_a_number =
+            matches!(expr.kind, ExprKind::Name(_) | ExprKind::Attribute(..) | ExprKind::Binary(..));
+        let mut found = Vec::new();
+        for other in self.0.iter().take(MOST).filter(|_| is_a_number) {
+            for op in [BinaryOp::Add, BinaryOp::Sub] {
+                let with = ExprKind::Binary(Box::new(expr.clone()), op, Box::new(other.clone()));
+                found.push(rewrite(Rank::Remote, "a term", expr, with));
+            }
+        }
+        found
+    }
+
+    /// A result that is thrown away.
     pub(super) fn for_statement(&self, block: &[Stmt], place: usize) -> statements::Proposals {
         let own = &block[place];
-        let line = own.last_line;
-        let at = |kind| Expr::new(line, kind);
         let mut found = Vec::new();
         if let StmtKind::Expr(result) = &own.kind {
             for variable in self.0.iter().take(MOST) {
@@ -104,39 +137,6 @@ impl Variables {
                     place..place + 1,
                     Proposal { rank: Rank::Rare, kind: "a line", change, with },
                 ));
-            }
-        }
-        if !own.blocks().is_empty()
-            || matches!(own.kind, StmtKind::Return(_) | StmtKind::Break | StmtKind::Continue)
-        {
-            return found;
-        }
-        let mut after = |text: String, kind| {
-            let with = vec![own.clone(), Stmt::new(line, kind)];
-            let change = format!("`{text}` after this line");
-            found.push((
-                line,
-                place..place + 1,
-                Proposal { rank: Rank::Remote, kind: "a line", change, with },
-            ));
-        };
-        let mut mentioned = Self::default();
-        own.expressions()
-            .into_iter()
-            .for_each(|expr| expr.walk(&mut |part| _ = is_variable(part).then(|| mentioned.add(part))));
-        mentioned.0.retain(|one| self.0.iter().any(|known| quote(known) == quote(one)));
-        for variable in self.0.iter().take(MOST_IN_PAIRS) {
-            let name = quote(variable);
-            for op in [BinaryOp::Add, BinaryOp::Sub].into_iter().filter(|_| place + 1 == block.len()) {
-                let step = StmtKind::AugAssign { target: variable.clone(), op, value: at(ExprKind::Int(1)) };
-                after(format!("{name} {}= 1", op.symbol()), step);
-            }
-            // What the line before has just dealt with is the likeliest to be struck off.
-            for item in mentioned.0.iter().filter(|item| quote(item) != name) {
-                let function = Box::new(at(ExprKind::Attribute(Box::new(variable.clone()), "remove".into())));
-                let removal =
-                    at(ExprKind::Call { function, arguments: vec![item.clone()], keywords: Vec::new() });
-                after(quote(&removal), StmtKind::Expr(removal));
             }
         }
         found

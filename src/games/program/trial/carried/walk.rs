@@ -1,11 +1,14 @@
 //! The state of a walk through a block: the places that have surely been written, and what was read before
 //! that.
 
+use std::collections::{BTreeMap, BTreeSet};
+
+use rustc_hash::FxHashMap;
+
 use super::super::flow::{Cell, CellId, Cells, Flow, Objects};
 use super::super::names::is_local;
 use super::super::syntax::Node;
 use crate::python::ast::{Expr, ExprKind, Function, Stmt};
-use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 /// Begins the name of the present item of a `for`.
 pub(super) const EACH: &str = "<each>";
@@ -27,18 +30,18 @@ pub(crate) struct Lifetimes<'a> {
     /// Each with an expression that reads it.
     pub(crate) exposed: BTreeMap<CellId, &'a Expr>,
     pub(crate) carried: Cells,
-    pub(crate) writers: HashMap<CellId, Vec<&'a Stmt>>,
+    pub(crate) writers: FxHashMap<CellId, Vec<&'a Stmt>>,
     /// The variables that the block surely assigns.
     pub(crate) assigned: Cells,
     /// For each expression, the places that it may stand for. `None` is one that may differ from run to run.
-    pub(crate) places: HashMap<Node<'a, Expr>, BTreeSet<Option<String>>>,
+    pub(crate) places: FxHashMap<Node<'a, Expr>, BTreeSet<Option<String>>>,
 }
 
 #[derive(Default)]
 pub(super) struct Frame<'a> {
     pub(super) function: Option<Node<'a, Function>>,
     /// The place and the objects of each parameter that is never assigned.
-    pub(super) parameters: HashMap<&'a str, (Option<String>, Objects)>,
+    pub(super) parameters: FxHashMap<&'a str, (Option<String>, Objects)>,
     pub(super) at_return: Written,
     pub(super) at_break: Vec<Written>,
 }

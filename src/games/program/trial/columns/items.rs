@@ -1,6 +1,8 @@
 //! What one trial's item of a column is, for the ways in which NumPy works on all of them at once.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
 
 use super::super::names::base;
 use super::super::syntax::{
@@ -59,14 +61,14 @@ pub(super) struct Columns<'a> {
     /// The number of trials.
     pub(super) count: &'a Expr,
     defined: &'a BTreeSet<&'a str>,
-    shapes: HashMap<&'a str, Shape>,
+    shapes: FxHashMap<&'a str, Shape>,
     /// The variables that get their values after the loop, which a trial therefore cannot use.
     pub(super) later: BTreeSet<&'a str>,
 }
 
 impl<'a> Columns<'a> {
     pub(super) fn new(count: &'a Expr, defined: &'a BTreeSet<&'a str>) -> Self {
-        Self { count, defined, shapes: HashMap::new(), later: BTreeSet::new() }
+        Self { count, defined, shapes: FxHashMap::default(), later: BTreeSet::new() }
     }
 
     pub(super) fn forget(&mut self, variable: &'a str) {

@@ -3,8 +3,10 @@
 //! Values are followed as [`Object`]s, one for each place in the source that makes one, and are kept in
 //! [`Cell`]s. Every set here may hold too much, but never too little.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
 use std::hash::Hash;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::super::library::Role;
 use super::super::syntax::{Node, arguments_of, evaluated, operands, running};
@@ -145,12 +147,12 @@ pub(super) enum Site<'a> {
 /// Numbers things in the order in which they come.
 pub(super) struct Numbered<T> {
     pub(super) all: Vec<T>,
-    numbers: HashMap<T, usize>,
+    numbers: FxHashMap<T, usize>,
 }
 
 impl<T> Default for Numbered<T> {
     fn default() -> Self {
-        Self { all: Vec::new(), numbers: HashMap::new() }
+        Self { all: Vec::new(), numbers: FxHashMap::default() }
     }
 }
 
@@ -171,17 +173,17 @@ impl<T: Clone + Eq + Hash> Numbered<T> {
 pub(crate) struct Flow<'a> {
     pub(super) objects: Numbered<Object<'a>>,
     pub(super) cells: Numbered<Cell<'a>>,
-    pub(super) held: HashMap<CellId, Objects>,
+    pub(super) held: FxHashMap<CellId, Objects>,
     /// The attributes and items of each object.
-    pub(super) parts: HashMap<ObjectId, Cells>,
-    pub(super) values: HashMap<Node<'a, Expr>, Objects>,
-    pub(super) effects: HashMap<Site<'a>, Effects<'a>>,
+    pub(super) parts: FxHashMap<ObjectId, Cells>,
+    pub(super) values: FxHashMap<Node<'a, Expr>, Objects>,
+    pub(super) effects: FxHashMap<Site<'a>, Effects<'a>>,
     /// The functions of the modules beside the file.
-    pub(super) beside: HashSet<Node<'a, Function>>,
+    pub(super) beside: FxHashSet<Node<'a, Function>>,
     /// The expressions that the set-up evaluates once.
-    pub(super) once: HashSet<Node<'a, Expr>>,
+    pub(super) once: FxHashSet<Node<'a, Expr>>,
     /// The expressions whose every result goes into a list, each with that list.
-    pub(super) listed: HashMap<Node<'a, Expr>, &'a Expr>,
+    pub(super) listed: FxHashMap<Node<'a, Expr>, &'a Expr>,
     nothing: Effects<'a>,
     no_objects: Objects,
 }
@@ -294,7 +296,7 @@ impl<'a> Flow<'a> {
     }
 
     pub(crate) fn reached_from(&self, mut statements: Vec<&'a Stmt>) -> Vec<&'a Stmt> {
-        let mut entered = HashSet::new();
+        let mut entered = FxHashSet::default();
         let mut next = 0;
         while let Some(&statement) = statements.get(next) {
             let own = evaluated(statement)

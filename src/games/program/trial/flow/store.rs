@@ -1,6 +1,6 @@
 //! The state of the analysis, and the steps that reading and writing any value are made of.
 
-use std::collections::{HashMap, HashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::super::names::targets;
 use super::super::syntax::{Node, as_call, contains};
@@ -25,12 +25,12 @@ pub(super) struct Analysis<'a> {
     /// The functions that are being gone through, the innermost last.
     pub(super) stack: Vec<&'a Function>,
     /// Every method of every class, by its name.
-    pub(super) methods: HashMap<&'a str, Vec<&'a Function>>,
-    pub(super) bound: HashSet<&'a str>,
+    pub(super) methods: FxHashMap<&'a str, Vec<&'a Function>>,
+    pub(super) bound: FxHashSet<&'a str>,
     /// The modules from which `*` is imported.
     pub(super) starred: Vec<&'a str>,
     /// The tag of each module beside the file, by its name.
-    pub(super) modules: HashMap<&'a str, &'a str>,
+    pub(super) modules: FxHashMap<&'a str, &'a str>,
     /// All else is known, so a receiver that still has no object never will.
     pub(super) is_settled: bool,
 }

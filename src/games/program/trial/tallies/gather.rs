@@ -1,5 +1,9 @@
 //! Rewrites each update so that it adds to a variable of the pass's own, whose value is then observed.
 
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
 use super::super::flow::{Cell, Cells, Shape};
 use super::super::library::CHECK;
 use super::super::names::{base, bound_by, is_local};
@@ -12,7 +16,6 @@ use super::super::syntax::{
 use super::search::{Candidate, Search};
 use super::updates::{Gain, Update};
 use crate::python::ast::{BinaryOp, CompareOp, Expr, ExprKind, Stmt, StmtKind};
-use std::collections::{BTreeMap, HashMap};
 
 /// The most keys of one tally that each have a quantity.
 const MOST_KEYS: i64 = 20;
@@ -81,7 +84,7 @@ impl<'a> Search<'_, 'a> {
         let counts = updates.iter().all(|update| self.counts(update));
         let has_fixed_keys = updates.iter().all(|update| update.keys.iter().all(|key| is_literal(key)));
         if has_fixed_keys && !(counts && updates.len() > 1 && self.is_once(updates)) {
-            let mut variables = HashMap::new();
+            let mut variables = FxHashMap::default();
             for update in updates {
                 let key = if let ExprKind::Str(key) = &update.keys[0].kind {
                     format!("{label}.{key}")

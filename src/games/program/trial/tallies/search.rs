@@ -1,5 +1,7 @@
 //! Finds the updates of what outlives a pass, and groups those of the same cells.
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::super::carried::Lifetimes;
 use super::super::flow::{Cell, Cells, Flow, as_module};
 use super::super::library::PROBE;
@@ -10,7 +12,6 @@ use super::super::quote::quote;
 use super::super::syntax::{Node, call_method, evaluate, is_literal, jump, name, running, running_blocks};
 use super::updates::{Gain, Update, update};
 use crate::python::ast::{BinaryOp, Expr, ExprKind, Stmt, StmtKind};
-use std::collections::{HashMap, HashSet};
 
 /// Updates of the same cells. It is a tally unless the game turns out to read it.
 pub(crate) struct Candidate<'a> {
@@ -18,7 +19,7 @@ pub(crate) struct Candidate<'a> {
     pub(super) cells: Cells,
     /// Each quantity with the variable that gathers it. There are none if its gain is no single value.
     pub(crate) gatherers: Vec<(Quantity, String)>,
-    pub(crate) rewritten: HashMap<Node<'a, Stmt>, Vec<Stmt>>,
+    pub(crate) rewritten: FxHashMap<Node<'a, Stmt>, Vec<Stmt>>,
 }
 
 impl Candidate<'_> {
@@ -55,7 +56,7 @@ pub(super) struct Search<'s, 'a> {
 impl<'a> Search<'_, 'a> {
     pub(super) fn groups(&self) -> Vec<Candidate<'a>> {
         // A module beside the file cannot see the variables that would gather its gains.
-        let mut passed = HashSet::new();
+        let mut passed = FxHashSet::default();
         for module in self.parts.setup.iter().filter(|statement| as_module(statement).is_some()) {
             module.walk(&mut |inner| _ = passed.insert(Node(inner)));
         }
@@ -68,7 +69,7 @@ impl<'a> Search<'_, 'a> {
             .filter(|&cell| matches!(self.flow.cell(cell), Cell::Item(_, None)))
             .collect();
         let lasting = &self.flow.rooted_short_of(&self.life.needed, &lists) & &self.life.carried;
-        let mut updating = HashSet::new();
+        let mut updating = FxHashSet::default();
         let mut groups: Vec<Candidate> = Vec::new();
         for statement in self.flow.reached(&self.parts.trial) {
             let Some(mut update) = update(self.flow, statement, self.counters)
@@ -98,8 +99,12 @@ impl<'a> Search<'_, 'a> {
                 .flat_map(|&container| self.flow.parts(container))
                 .filter(|&part| matches!(self.flow.cell(part), Cell::Item(_, None)));
             cells.extend(whole);
-            let mut merged =
-                Candidate { updates: Vec::new(), cells, gatherers: Vec::new(), rewritten: HashMap::new() };
+            let mut merged = Candidate {
+                updates: Vec::new(),
+                cells,
+                gatherers: Vec::new(),
+                rewritten: FxHashMap::default(),
+            };
             let own = merged.cells.clone();
             for earlier in groups.extract_if(.., |group| !group.cells.is_disjoint(&own)) {
                 merged.updates.extend(earlier.updates);

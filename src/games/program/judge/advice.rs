@@ -1,0 +1,93 @@
+//! What the search for an edit tells the author: the edits that make the work right, or else where to look.
+
+use super::edits::{Edit, Rank, Tried, one_for_each_line};
+use super::files::Files;
+use super::pointer::{MOST_LINES, Pointer};
+use super::repair::{Outcome, Repair, Search};
+use crate::diagnose::Judgement;
+use crate::games::program::trial::Trial;
+use crate::model::Finding;
+use crate::model::prose::counted;
+
+pub(super) struct Advice {
+    /// One for each line, the likeliest first.
+    repairs: Vec<(Edit, Repair)>,
+    pointer: Option<Pointer>,
+    notes: Vec<String>,
+}
+
+impl Advice {
+    pub(super) fn new(search: &Search) -> Self {
+        let tried = search.run();
+        let mut notes = Vec::from_iter(tried.note_on_the_budget());
+        let Tried { found, tried, ran_out, .. } = tried;
+        let mut repairs = Vec::new();
+        let mut others = Vec::new();
+        for (edit, outcome) in found {
+            match outcome {
+                Outcome::Right(repair) => repairs.push((edit, repair)),
+                outcome => others.push((edit, outcome)),
+            }
+        }
+        if !repairs.is_empty() {
+            let mut repairs = worth_naming(repairs);
+            if repairs.len() > MOST_LINES {
+                let more = counted((repairs.len() - MOST_LINES) as u64, "other line");
+                notes.push(format!("A less likely edit of {more} would give the same answer."));
+                repairs.truncate(MOST_LINES);
+            }
+            return Self { repairs, pointer: None, notes };
+        }
+        if !ran_out && !others.iter().any(|(_, outcome)| matches!(outcome, Outcome::Fits(_))) {
+            let edits = counted(tried as u64, "single edit");
+            notes.push(format!(
+                "None of {edits} makes it right. Its mistake is larger, or there are several."
+            ));
+        }
+        Self { repairs, pointer: Pointer::new(search, others), notes }
+    }
+
+    /// Whether a likely slip accounts for the difference. Among thousands of unlikely ones, one may fit by luck.
+    pub(super) fn shows_a_slip(&self) -> bool {
+        self.repairs.iter().any(|(edit, _)| edit.rank < Rank::Remote)
+    }
+
+    /// Whether it names no line.
+    pub(super) fn is_empty(&self) -> bool {
+        self.repairs.is_empty() && self.pointer.is_none()
+    }
+
+    pub(super) fn repaired(&self) -> Option<&Trial> {
+        self.repairs.first().map(|(_, repair)| &repair.trial)
+    }
+
+    pub(super) fn add_to(&self, judgement: &mut Judgement, files: &Files) {
+        let verdict = &mut judgement.verdict;
+        // The lines of the game's own edits would be taken for the work's.
+        if !self.is_empty() {
+            verdict.findings.retain(|finding| finding.id != "one-edit");
+            judgement.edits_of_the_game = None;
+        }
+        for (place, (edit, _)) in self.repairs.iter().enumerate() {
+            let line = edit.site().in_words(files);
+            let opening = if place == 0 { line.replacen('l', "L", 1) } else { format!("Or {line}") };
+            let message = format!("{opening}: with {}, it is exactly right.", edit.change);
+            verdict.findings.push(Finding::new("one-edit", message));
+            verdict.lines.extend(edit.file(files).is_none().then_some(u64::from(edit.line)));
+        }
+        if let Some(pointer) = &self.pointer {
+            pointer.add_to(verdict, files);
+        }
+        judgement.notes.extend(self.notes.iter().cloned());
+    }
+}
+
+/// The likeliest edit of each line, without those that leave more loose ends than another does.
+fn worth_naming(mut repairs: Vec<(Edit, Repair)>) -> Vec<(Edit, Repair)> {
+    let fewest = repairs.iter().map(|(_, repair)| repair.loose_ends).min();
+    repairs.retain(|(_, repair)| Some(repair.loose_ends) == fewest);
+    let mut repairs = one_for_each_line(repairs);
+    // An edit that has the game's chances but not its plays may have them by luck.
+    repairs.sort_by_key(|(_, repair)| !repair.nearness.is_in_step());
+    repairs
+}
