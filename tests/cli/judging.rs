@@ -111,6 +111,24 @@ fn a_tally_of_losses_that_is_too_large_to_solve_passes() {
 }
 
 #[test]
+fn a_mistake_that_leaves_the_file_without_a_trial_is_found() {
+    let unshuffled = check_mistake("hearts_in_hand", "shuffle_and_pop.py", "    random.shuffle(deck)\n", "");
+    assert_says(&unshuffled, "inconsistent", "`random.shuffle(deck)`");
+    let worked_out = check(CRAPS, "formula.py", "chance = 244 / 495\nprint(chance)\n", "");
+    assert_says(&worked_out, "not-run", "draws nothing");
+}
+
+#[test]
+fn a_draw_before_the_loop_is_not_a_draw_in_each_trial() {
+    let work = "import random\nroll = random.randint(1, 6)\nsixes = 0\nfor _ in range(10000):\n    if roll == 6:\n        sixes += 1\nprint(sixes / 10000)\n";
+    let scratch = Scratch::new();
+    scratch
+        .write("game.py", "import random\ndef six():\n    return random.randint(1, 6) == 6\n")
+        .write("work.py", work);
+    assert_eq!(findings(&scratch.json("check game.py work.py")), ["same-every-time"]);
+}
+
+#[test]
 fn a_simple_answer_gets_a_short_list_of_edits() {
     let skips = check_mistake("monty_hall", "shuffled_goats.py", "for j in range(3)", "for j in range(1, 3)");
     assert_says(&skips, "crashed", "ine 13: with");

@@ -1,13 +1,18 @@
 //! What the search for an edit tells the author: the edits that make the work right, or else where to look.
 
-use super::edits::{Edit, Rank, Tried, one_for_each_line};
+use super::attempt::Candidate;
+use super::edits::{Edit, RAN_OUT, Rank, Tried, one_for_each_line};
 use super::files::Files;
+use super::key::Key;
 use super::pointer::{MOST_LINES, Pointer};
-use super::repair::{Outcome, Repair, Search};
+use super::rehearsal::Fault;
+use super::repair::{Outcome, Repair, Search, Subject};
 use crate::diagnose::Judgement;
-use crate::games::program::trial::Trial;
+use crate::games::program::trial::{Question, Trial};
 use crate::model::Finding;
 use crate::model::prose::counted;
+
+const NO_EDIT: &str = "makes it right. Its mistake is larger, or there are several.";
 
 pub(super) struct Advice {
     /// One for each line, the likeliest first.
@@ -17,7 +22,24 @@ pub(super) struct Advice {
 }
 
 impl Advice {
-    pub(super) fn new(search: &Search) -> Self {
+    pub(super) fn new(key: &Key, files: &Files, subject: Subject, fault: Fault) -> Self {
+        let on_the_whole = || Self::of(&Search::new(key, files, subject, fault));
+        // No edit makes a whole experiment, such as the share of 100 games, into the game.
+        let has_such_a_loop = key.program.as_ref().is_some_and(|(game, _)| game.inner_repetition.is_some());
+        let loop_line = subject.trial().and_then(|trial| trial.inner_repetition).filter(|_| !has_such_a_loop);
+        let question = Question { function: None, loop_line, ..subject.question().clone() };
+        let Some(one_pass) = loop_line.and_then(|_| Candidate::new(files, question).ok()) else {
+            return on_the_whole();
+        };
+        let advice = Self::of(&Search::new(key, files, Subject::Unsolved(&one_pass), Fault::Mishap));
+        if advice.has_an_edit() {
+            advice
+        } else {
+            Some(on_the_whole()).filter(Self::has_an_edit).unwrap_or(advice)
+        }
+    }
+
+    fn of(search: &Search) -> Self {
         let tried = search.run();
         let mut notes = Vec::from_iter(tried.note_on_the_budget());
         let Tried { found, tried, ran_out, .. } = tried;
@@ -40,9 +62,7 @@ impl Advice {
         }
         if !ran_out && !others.iter().any(|(_, outcome)| matches!(outcome, Outcome::Fits(_))) {
             let edits = counted(tried as u64, "single edit");
-            notes.push(format!(
-                "None of {edits} makes it right. Its mistake is larger, or there are several."
-            ));
+            notes.push(format!("None of {edits} {NO_EDIT}"));
         }
         Self { repairs, pointer: Pointer::new(search, others), notes }
     }
@@ -52,9 +72,9 @@ impl Advice {
         self.repairs.iter().any(|(edit, _)| edit.rank < Rank::Remote)
     }
 
-    /// Whether it names no line.
-    pub(super) fn is_empty(&self) -> bool {
-        self.repairs.is_empty() && self.pointer.is_none()
+    /// Whether it has an edit that is right, or that fits.
+    pub(super) fn has_an_edit(&self) -> bool {
+        !self.repairs.is_empty() || self.pointer.as_ref().is_some_and(|pointer| pointer.has_an_edit)
     }
 
     pub(super) fn repaired(&self) -> Option<&Trial> {
@@ -63,9 +83,9 @@ impl Advice {
 
     pub(super) fn add_to(&self, judgement: &mut Judgement, files: &Files) {
         let verdict = &mut judgement.verdict;
-        // The lines of the game's own edits would be taken for the work's.
-        if !self.is_empty() {
-            verdict.findings.retain(|finding| finding.id != "one-edit");
+        // It replaces earlier advice, and the edits of the game, whose lines would be taken for the work's.
+        if !self.repairs.is_empty() || self.pointer.is_some() {
+            verdict.findings.retain(|finding| !["one-edit", "likely-line"].contains(&finding.id));
             judgement.edits_of_the_game = None;
         }
         for (place, (edit, _)) in self.repairs.iter().enumerate() {
@@ -80,6 +100,11 @@ impl Advice {
         }
         judgement.notes.extend(self.notes.iter().cloned());
     }
+}
+
+/// Whether a note says that a search for an edit came to nothing.
+pub(super) fn is_on_the_search(note: &str) -> bool {
+    note.ends_with(NO_EDIT) || note.starts_with(RAN_OUT)
 }
 
 /// The likeliest edit of each line, without those that leave more loose ends than another does.

@@ -3,18 +3,20 @@
 //! The trial that `solve` would take comes first. Any other function or loop of the file may show that the work is
 //! right after all, but is blamed only where the first is about something else.
 
+use super::advice::{Advice, is_on_the_search};
 use super::attempt::{Attempt, Candidate};
 use super::files::{Files, functions};
 use super::key::{Effort, Key};
 use super::rehearsal::Fault;
+use super::repair::Subject;
 use super::simulated::{SampleTest, closest, simulated};
 use super::standing::Standing;
 use super::values::variants;
 use super::verdict::Case;
 use crate::diagnose::{Judgement, SampleJudge, Source};
 use crate::games::program::faults::PAST_A_LIMIT;
-use crate::games::program::trial::{Question, Trial, is_notebook};
-use crate::model::{Error, Result, Status};
+use crate::games::program::trial::{DRAWS_NOTHING, Question, Trial, is_notebook};
+use crate::model::{Error, Finding, Result, Status, Verdict};
 
 /// The trials of one file may take so many times the work of one.
 const TRIALS_WORTH: u64 = 4;
@@ -51,24 +53,65 @@ impl Case<'_> {
             |name: &String| functions(&self.files.0[..1]).iter().any(|function| function.name == *name);
         let named = self.named.map(|named| named.function.clone());
         let function = named.or(self.key.function.clone().filter(is_defined));
-        let (usual, refusal) = match self.candidates(&Question { function, ..Question::default() }) {
-            Ok(usual) => (usual, None),
-            Err(error) => (Vec::new(), Some(error)),
-        };
+        let question = Question { function, ..Question::default() };
+        match self.candidates(&question) {
+            Ok(usual) => self.by_its_trials(&usual, None, test),
+            Err(refusal) => {
+                let judgement = self.by_its_trials(&[], Some(refusal.clone()), test)?;
+                Ok(self.unless_refused_for_its_mistake(judgement, &question, &refusal))
+            }
+        }
+    }
+
+    /// A mistake may be the very reason why the file has no trial. Then an edit gives it one, which is right.
+    fn unless_refused_for_its_mistake(
+        &self,
+        mut judgement: Judgement,
+        question: &Question,
+        refusal: &Error,
+    ) -> Judgement {
+        let is_settled = |finding: &Finding| ["one-edit", "same-every-time"].contains(&finding.id);
+        if judgement.verdict.is_consistent() || judgement.verdict.findings.iter().any(is_settled) {
+            return judgement;
+        }
+        let advice =
+            Advice::new(self.key, self.files, Subject::Refused(question, refusal.line()), Fault::Mishap);
+        if !advice.has_an_edit() {
+            return judgement;
+        }
+        // Without such an edit, a file that draws nothing may be working out the answer.
+        if refusal.cause() == DRAWS_NOTHING && advice.shows_a_slip() {
+            let summary = "It draws nothing at random, so every trial comes out alike.";
+            let verdict = Verdict { is_exact: true, ..Verdict::new(Status::Inconsistent, summary) };
+            judgement = Judgement { method: Some("exact"), ..Judgement::new(&self.key.model, verdict) };
+        }
+        judgement.verdict.lines.clear();
+        judgement.notes.retain(|note| !is_on_the_search(note));
+        advice.add_to(&mut judgement, self.files);
+        judgement
+    }
+
+    /// `refusal` says why there is no usual trial.
+    fn by_its_trials(
+        &self,
+        usual: &[Candidate],
+        refusal: Option<Error>,
+        test: &SampleTest,
+    ) -> Result<Judgement> {
         let not_run = |error: Option<Error>| {
             self.key.stopped_by(Status::NotRun, error.unwrap_or_else(|| Error::invalid("no trial was found")))
         };
         if !self.key.is_exact {
-            let others = self.other_candidates(&usual);
+            let others = self.other_candidates(usual);
             let why = "the game has no exact answer";
-            return Ok(self.by_simulation(&usual, &others, why, test)?.unwrap_or_else(|| not_run(refusal)));
+            return Ok(self.by_simulation(usual, &others, why, test)?.unwrap_or_else(|| not_run(refusal)));
         }
 
-        let mut own = self.attempts(&usual, true);
+        let mut own = self.attempts(usual, true);
         if let Some(judgement) = self.by_the_usual(&own) {
             return Ok(judgement);
         }
-        let others = self.other_candidates(&usual);
+        let others = self.other_candidates(usual);
         let mut rest = self.attempts(&others, false);
         if let Some(judgement) = self.by_all(&own, &rest) {
             return Ok(judgement);
@@ -93,7 +136,7 @@ impl Case<'_> {
         }
         let suspects = if own.is_empty() { &rest } else { &own };
         let simulation = match suspects.iter().any(Attempt::is_too_large) {
-            true => self.by_simulation(&usual, &others, "its chain is too large, or has no end", test)?,
+            true => self.by_simulation(usual, &others, "its chain is too large, or has no end", test)?,
             false => None,
         };
         let error = own.into_iter().find_map(|attempt| attempt.laws.err());

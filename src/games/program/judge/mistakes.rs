@@ -81,7 +81,7 @@ impl Mistakes {
             let work = finding + solver.spent + WORK_OF_LISTING * listing.sum::<u64>();
             (law.map(|law| Mistake { shares: Shares::of_law(&law), law }), work)
         };
-        let mut edits = edits(&game.files, &game.trial, &game.key, Rank::Rare);
+        let mut edits = edits(&game.files, &game.trial.modules, &game.key, Rank::Rare);
         edits.retain(|edit| (edit.rank == Rank::Rare) == is_rare);
         Some(Self(try_edits(edits, (allowed, &game.key.budget), |_| false, try_one)))
     }

@@ -26,7 +26,7 @@ const WORK_OF_A_REPLAY: u64 = 250_000;
 
 // These are added to the suspicion of a line, which is at most 2 from its edits alone.
 /// Among many unlikely edits, one comes near by luck. A new line counts as twice as unlikely.
-const UNLIKELY_EDIT: f64 = -0.3;
+const UNLIKELY_EDIT: f64 = -0.2;
 /// For the logarithm of the number of its edits, as a line that says more can go wrong in more ways.
 const LENGTH: f64 = 0.1;
 const RAISES: f64 = 0.3;
@@ -38,6 +38,8 @@ pub(super) struct Pointer {
     /// The likeliest first.
     sites: Vec<Site>,
     reason: String,
+    /// Whether it rests on an edit that fits.
+    pub(super) has_an_edit: bool,
 }
 
 impl Pointer {
@@ -67,7 +69,7 @@ impl Pointer {
             edit.change,
             grouped(nearness.plays)
         );
-        Some(Self { sites: named.iter().map(|(edit, _)| edit.site()).collect(), reason })
+        Some(Self { sites: named.iter().map(|(edit, _)| edit.site()).collect(), reason, has_an_edit: true })
     }
 
     fn by_suspicion(search: &Search, wrong: &[(Edit, Nearness)]) -> Option<Self> {
@@ -80,7 +82,7 @@ impl Pointer {
         ranked.sort_by(|one, other| other.1.total_cmp(&one.1));
         let sites: Vec<Site> = ranked.into_iter().map(|(site, _)| site).take(MOST_LINES).collect();
         let reason = "That is a guess, from what changes there do to the trials that go wrong.".into();
-        (!sites.is_empty()).then_some(Self { sites, reason })
+        (!sites.is_empty()).then_some(Self { sites, reason, has_an_edit: false })
     }
 
     pub(super) fn add_to(&self, verdict: &mut Verdict, files: &Files) {
@@ -132,13 +134,13 @@ fn suspicion(edit: &Edit, nearness: &Nearness) -> f64 {
 /// What needs no edit to be seen.
 fn other_signs(search: &Search) -> Vec<(Site, f64)> {
     let site = |place: &Place| {
-        let file = &search.candidate.trial.modules.get(usize::from(place.file))?.file;
+        let file = &search.subject.trial()?.modules.get(usize::from(place.file))?.file;
         let module = search.files.0.iter().position(|module| module.file == *file)?;
         (place.line > 0).then_some(Site { module, line: place.line })
     };
     let mut signs =
         Vec::from_iter(search.yardstick.mishap.iter().filter_map(site).map(|site| (site, RAISES)));
-    for idle in search.law.iter().flat_map(|law| &law.idle_lines).filter_map(site) {
+    for idle in search.subject.law().into_iter().flat_map(|law| &law.idle_lines).filter_map(site) {
         let around = statements(&search.files.0[idle.module..=idle.module]);
         let guard = around.into_iter().rfind(|outer| outer.line < idle.line && idle.line <= outer.last_line);
         signs.extend(guard.map(|guard| (Site { line: guard.line, ..idle }, GUARDS_AN_IDLE_LINE)));

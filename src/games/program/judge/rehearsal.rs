@@ -29,7 +29,7 @@ const PASSES_IN_A_SPELL: f64 = 4.0;
 #[derive(Clone, Copy)]
 pub(super) enum Fault<'a> {
     Differs(&'a Pairing<'a>),
-    /// It raises an exception, or never ends.
+    /// It raises an exception or never ends, or else has no trial that could be compared.
     Mishap,
     /// Its sample is not the game's.
     Sampled,
@@ -93,7 +93,7 @@ pub(super) struct Yardstick<'k> {
 }
 
 impl<'k> Yardstick<'k> {
-    pub(super) fn new(key: &'k Key, trial: &Trial, fault: Fault<'k>) -> Self {
+    pub(super) fn new(key: &'k Key, trial: Option<&Trial>, fault: Fault<'k>) -> Self {
         let mut laws: Vec<_> = key.readings.iter().map(|reading| reading.shares()).collect();
         if let (Fault::Differs(pairing), [only]) = (fault, &mut laws[..]) {
             *only = &pairing.expected.shares;
@@ -111,6 +111,7 @@ impl<'k> Yardstick<'k> {
         if let Some((game, names)) = &key.program {
             yardstick.play_the_game(game, names.iter().position(|name| *name == laws[0].name).unwrap_or(0));
         }
+        let Some(trial) = trial else { return yardstick };
         let replay = Replay::new(trial, REFERENCE, |_| false);
         let steps = replay.steps();
         yardstick.steps += TIMES_THE_STEPS * steps.get(steps.len() / 2).unwrap_or(&0);

@@ -13,7 +13,7 @@ use super::rehearsal::{Fault, Nearness, Showing, Yardstick};
 use super::shares::slack_of_mean;
 use super::views::Angle;
 use crate::games::program::exact::Law;
-use crate::games::program::trial::Trial;
+use crate::games::program::trial::{Question, Trial};
 use crate::model::{ErrorKind, Result};
 
 /// The search may take so much work and that of solving the game so many times, but no more than the most.
@@ -47,7 +47,7 @@ enum Solving {
 pub(super) struct Repair {
     pub(super) trial: Trial,
     pub(super) nearness: Nearness,
-    /// The lines that it leaves unreachable, or that set what nothing reads.
+    /// The lines that it leaves unreachable or unread, and the game's quantities that it leaves out.
     pub(super) loose_ends: usize,
 }
 
@@ -62,18 +62,51 @@ pub(super) enum Outcome {
 }
 
 impl Outcome {
+    /// Whether it is worth seeking only a little further.
+    fn is_convincing(&self) -> bool {
+        matches!(self, Self::Right(Repair { loose_ends: 0, .. }) | Self::Fits(_))
+    }
+
     fn may_be_right(&self) -> bool {
         matches!(self, Self::Right(_) | Self::Fits(_))
     }
 }
 
+/// What is edited.
+#[derive(Clone, Copy)]
+pub(super) enum Subject<'a> {
+    Solved(&'a Attempt),
+    Unsolved(&'a Candidate),
+    /// A file that has no trial for this question, perhaps because of its mistake, and the line at which it was refused.
+    Refused(&'a Question, Option<u64>),
+}
+
+impl<'a> Subject<'a> {
+    pub(super) fn question(self) -> &'a Question {
+        match self {
+            Self::Solved(Attempt { candidate, .. }) | Self::Unsolved(candidate) => &candidate.question,
+            Self::Refused(question, _) => question,
+        }
+    }
+
+    pub(super) fn trial(self) -> Option<&'a Trial> {
+        match self {
+            Self::Solved(Attempt { candidate, .. }) | Self::Unsolved(candidate) => Some(&candidate.trial),
+            Self::Refused(..) => None,
+        }
+    }
+
+    /// That of its first quantity.
+    pub(super) fn law(self) -> Option<&'a Law> {
+        if let Self::Solved(attempt) = self { attempt.laws.as_ref().ok()?.first() } else { None }
+    }
+}
+
 /// The search for an edit of one trial.
 pub(super) struct Search<'a> {
-    pub(super) key: &'a Key,
+    key: &'a Key,
     pub(super) files: &'a Files,
-    pub(super) candidate: &'a Candidate,
-    /// The law of its first quantity, if it was solved.
-    pub(super) law: Option<&'a Law>,
+    pub(super) subject: Subject<'a>,
     pub(super) yardstick: Yardstick<'a>,
     /// If the work is written much as the game is, the lines at which it is not.
     pub(super) unlike_the_game: BTreeSet<Site>,
@@ -89,47 +122,40 @@ pub(super) struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    /// `solved` is the attempt at the candidate, if there was one.
-    pub(super) fn new(
-        key: &'a Key,
-        files: &'a Files,
-        candidate: &'a Candidate,
-        solved: Option<&'a Attempt>,
-        fault: Fault<'a>,
-    ) -> Self {
-        let trial = &candidate.trial;
-        let law = solved.and_then(|attempt| attempt.laws.as_ref().ok()?.first());
-        let mut effort = Effort::like(key.usual);
-        if let Some((attempt, law)) = solved.zip(law) {
-            effort.states = effort.states.max(2 * law.states);
-            effort.work = effort.work.max(2 * attempt.spent);
-        }
-        // An edit that makes a long run of independent trials shows only once the trial is found again.
-        let keeps_its_shape = trial.long_run || !key.is_long_run;
-        let shortcut = keeps_its_shape.then(|| Shortcut::new(files, trial));
-        let mut edits = edits(files, trial, key, Rank::Remote);
+    pub(super) fn new(key: &'a Key, files: &'a Files, subject: Subject<'a>, fault: Fault<'a>) -> Self {
+        let own = match (subject, subject.law()) {
+            (Subject::Solved(attempt), Some(law)) => Effort { states: law.states, work: attempt.spent },
+            _ => Effort { states: 0, work: 0 },
+        };
+        let like = Effort::like(key.usual);
+        let effort = Effort { states: like.states.max(2 * own.states), work: like.work.max(2 * own.work) };
+        // A trial that should be a long run, or should draw, has lost too much to be edited as it stands.
+        let draws = subject.law().is_none_or(|law| !law.record.offers.is_empty());
+        let whole = subject.trial().filter(|trial| draws && (trial.long_run || !key.is_long_run));
+        let shortcut = whole.map(|trial| Shortcut::new(files, trial));
+        let modules = subject.trial().map_or(&files.0, |trial| &trial.modules);
+        let mut edits = edits(files, modules, key, Rank::Remote);
         if let Some(shortcut) = &shortcut {
-            // New lines are too many to try the slow way. Of the rest that are as likely, the quick come first.
-            edits.retain(|edit| !edit.writes_a_line() || shortcut.takes(edit));
+            // Remote lines are too many to try the slow way. Of the rest that are as likely, the quick come first.
+            edits.retain(|edit| edit.rank < Rank::Remote || !edit.writes_a_line() || shortcut.takes(edit));
             edits.sort_by_cached_key(|edit| (edit.rank, !shortcut.takes(edit)));
+        }
+        if let Subject::Refused(_, Some(line)) = subject {
+            edits.sort_by_key(|edit| u64::from(edit.line) != line);
         }
         Self {
             key,
             files,
-            candidate,
-            law,
-            yardstick: Yardstick::new(key, trial, fault),
+            subject,
+            yardstick: Yardstick::new(key, subject.trial(), fault),
             fault,
             unlike_the_game: edits.iter().filter(|edit| edit.is_borrowed()).map(Edit::site).collect(),
             edits,
             shortcut,
-            work_of_solving: solved
-                .filter(|_| law.is_some())
-                .map_or(0, |attempt| attempt.spent)
-                .max(key.usual.work),
             effort: effort.within(key.effort),
+            work_of_solving: own.work.max(key.usual.work),
             work_of_finding: work_of_finding(files),
-            work_of_compiling: WORK_OF_COMPILING * expressions(&trial.modules).len() as u64,
+            work_of_compiling: WORK_OF_COMPILING * expressions(modules).len() as u64,
         }
     }
 
@@ -148,7 +174,7 @@ impl<'a> Search<'a> {
                 }
             };
             let allowed = (part * left as f64) as u64;
-            let round = try_edits(edits, (allowed, &self.key.budget), Outcome::may_be_right, |edit| {
+            let round = try_edits(edits, (allowed, &self.key.budget), Outcome::is_convincing, |edit| {
                 let mut work = 0;
                 (self.try_one(edit, solving, &mut work), work)
             });
@@ -188,9 +214,9 @@ impl<'a> Search<'a> {
 
     /// An edit must not make another part of the file the trial.
     fn found_again(&self, edited: &Files) -> Option<Candidate> {
-        let Candidate { question, trial } = self.candidate;
-        let found = Candidate::new(edited, question.clone()).ok()?;
-        (found.trial.modules != trial.modules && found.trial.line == trial.line).then_some(found)
+        let found = Candidate::new(edited, self.subject.question().clone()).ok()?;
+        let is_an_edit_of = |own: &Trial| found.trial.modules != own.modules && found.trial.line == own.line;
+        self.subject.trial().is_none_or(is_an_edit_of).then_some(found)
     }
 
     /// Adds the work that it takes to `work`.
@@ -214,8 +240,8 @@ impl<'a> Search<'a> {
                 Err(outcome) => return outcome,
             };
         match self.solve(&edited, work) {
-            Solved::Right { idle_lines } => {
-                let loose_ends = idle_lines + unread(&files.0).len();
+            Solved::Right { loose_ends } => {
+                let loose_ends = loose_ends + unread(&files.0).len();
                 Some(Outcome::Right(Repair { trial: edited.trial, nearness, loose_ends }))
             }
             Solved::Wrong => Some(Outcome::Wrong(nearness)),
@@ -266,14 +292,13 @@ impl<'a> Search<'a> {
         *work += whole.spent;
         let Some(law) = whole.laws.iter().flatten().next() else { return Solved::Wrong };
         // Shares stay the same where each trial is counted twice.
-        let counts_alike = law.items.is_none() || law.items == self.law.and_then(|own| own.items);
-        let is_right = whole
-            .against(&self.key.readings)
-            .is_some_and(|standing| standing.is_right() && !standing.is_contrary());
-        if counts_alike && is_right {
-            Solved::Right { idle_lines: law.idle_lines.len() }
-        } else {
-            Solved::Wrong
+        let counts_alike = law.items.is_none() || law.items == self.subject.law().and_then(|own| own.items);
+        match whole.against(&self.key.readings) {
+            Some(standing) if counts_alike && standing.is_right() && !standing.is_contrary() => {
+                let left_out = standing.reading.quantities.len() - standing.pairings.len();
+                Solved::Right { loose_ends: law.idle_lines.len() + left_out }
+            }
+            _ => Solved::Wrong,
         }
     }
 
@@ -294,7 +319,7 @@ impl<'a> Search<'a> {
 }
 
 enum Solved {
-    Right { idle_lines: usize },
+    Right { loose_ends: usize },
     Wrong,
     TooLarge,
 }

@@ -8,13 +8,13 @@ use super::edits::constants_of;
 use super::files::{Files, as_binding, expressions};
 use super::key::Key;
 use super::rehearsal::Fault;
-use super::repair::Search;
+use super::repair::Subject;
 use super::standing::{Pairing, Standing, stem};
 use super::views::Angle;
 use super::witness::{self, Side, witness};
 use super::words::sense;
 use crate::diagnose::{Judgement, NamedTrial, sentence};
-use crate::games::program::trial::{Question, Trial};
+use crate::games::program::trial::Trial;
 use crate::model::prose::{listed, rounded};
 use crate::model::{Error, Finding, Status, Verdict};
 use crate::python::ast::{BinaryOp, Expr, ExprKind};
@@ -99,16 +99,16 @@ impl Case<'_> {
     pub(super) fn right(&self, attempt: &Attempt, standing: &Standing) -> Judgement {
         let show = |status, summary: &str| self.showing(attempt, standing, status, summary);
         let trial = &attempt.candidate.trial;
-        if let Some(line) = trial.hazards.fixed_seed {
+        let seeded = trial.hazards.fixed_seed.map(|line| {
+            (line, "gives the generator the same seed in every trial, so they all come out alike. Seed it once, before the first")
+        });
+        let drawn_once = trial.hazards.drawn_once.map(|line| {
+            (line, "draws once, before the loop, so every trial comes out alike. Draw inside the loop")
+        });
+        if let Some((line, cause)) = seeded.or(drawn_once) {
             let mut judgement =
                 self.judgement(attempt, Status::Inconsistent, "With fresh draws it would be right.");
-            let cause = format!(
-                "Line {line} gives the generator the same seed in every trial, so they all come out alike."
-            );
-            judgement
-                .verdict
-                .findings
-                .push(Finding::new("same-every-time", cause + " Seed it once, before the first."));
+            judgement.verdict.findings.push(Finding::new("same-every-time", format!("Line {line} {cause}.")));
             judgement.verdict.lines.push(line.into());
             return judgement;
         }
@@ -208,33 +208,12 @@ impl Case<'_> {
     }
 
     fn advice(&self, attempt: &Attempt, fault: &Pairing) -> Advice {
-        Advice::new(&Search::new(
-            self.key,
-            self.files,
-            &attempt.candidate,
-            Some(attempt),
-            Fault::Differs(fault),
-        ))
+        Advice::new(self.key, self.files, Subject::Solved(attempt), Fault::Differs(fault))
     }
 
     /// Adds advice on a trial that was not solved.
     pub(super) fn advise(&self, judgement: &mut Judgement, candidate: &Candidate, fault: Fault) {
-        // No edit makes a whole experiment, such as the share of 100 games, into the game.
-        let one_pass = candidate.trial.inner_repetition.and_then(|line| {
-            let question = Question { function: None, loop_line: Some(line), ..candidate.question.clone() };
-            Candidate::new(self.files, question).ok()
-        });
-        let mut advice = Advice::new(&Search::new(
-            self.key,
-            self.files,
-            one_pass.as_ref().unwrap_or(candidate),
-            None,
-            fault,
-        ));
-        if one_pass.is_some() && advice.is_empty() {
-            advice = Advice::new(&Search::new(self.key, self.files, candidate, None, fault));
-        }
-        advice.add_to(judgement, self.files);
+        Advice::new(self.key, self.files, Subject::Unsolved(candidate), fault).add_to(judgement, self.files);
     }
 
     /// The options that the user left out and under which the work is right, and whether it names that number.
@@ -264,6 +243,7 @@ impl Case<'_> {
             let quantity = names.iter().position(|name| *name == fault.expected.shares.name)?;
             witness(work, Side { trial, quantity, splits: names.len() > 1, words: None })
         };
+        let repaired = repaired.filter(|repaired| repaired.line == trial.line);
         repaired.and_then(|trial| witness(work, Side { trial, ..work })).or_else(game)
     }
 }

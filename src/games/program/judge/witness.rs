@@ -45,6 +45,10 @@ pub(super) fn table(caption: &str, trial: &Trial, draws: &[(Place, String)]) -> 
 
 /// Nothing if the two do not draw alike, or part only very late.
 pub(super) fn witness(work: Side, right: Side) -> Option<Table> {
+    // What one trial leaves to the next shows only in a later one, which the other program does not play.
+    if work.trial.long_run && !right.trial.long_run {
+        return None;
+    }
     let programs = [work, right].map(|side| compile(&side.trial.modules, &Instruments::default()).ok());
     let [Some(own), Some(other)] = &programs else { return None };
     let mut players = [Player::new(work, own)?, Player::new(right, other)?];

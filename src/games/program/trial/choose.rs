@@ -18,6 +18,7 @@ use crate::model::prose::{listed, quoted};
 use crate::model::{Error, Need, Result};
 use crate::python::ast::{Function, Stmt, StmtKind};
 
+pub(crate) const DRAWS_NOTHING: &str = "the file draws nothing at random";
 /// An error lists this many candidates.
 const MOST_LISTED: usize = 12;
 
@@ -274,8 +275,9 @@ fn driver_or_nothing(builder: &mut Builder) -> Result<Trial> {
                 .at_line(statement.line.into())
                 .help("print the result at the end, or return it from a function")
         }
-        None => Error::invalid("the file draws nothing at random")
-            .help("use `random` or `numpy.random`, as in `random.randint(1, 6)`"),
+        None => {
+            Error::invalid(DRAWS_NOTHING).help("use `random` or `numpy.random`, as in `random.randint(1, 6)`")
+        }
     })
 }
 

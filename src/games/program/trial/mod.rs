@@ -35,6 +35,7 @@ mod syntax;
 mod tallies;
 mod values;
 
+pub(crate) use choose::DRAWS_NOTHING;
 pub(crate) use load::{is_notebook, tree};
 pub(crate) use notebook::code as notebook_code;
 pub(crate) use question::{QuantityKind, Question, Trial};

@@ -79,6 +79,7 @@ fn tallied(
     describe(&played, place, &mut draft)?;
     let mut assembled = asked.assemble(&played, draft)?;
     if let (Some(line), false) = (assembled.drawn_before, assembled.trial.long_run) {
+        assembled.trial.hazards.drawn_once = (!played.flow()?.whole(&played.trial).draws).then_some(line);
         assembled.trial.notes.push(format!(
             "There is one draw before the loop, on line {line}. The answer is the average over that draw too."
         ));

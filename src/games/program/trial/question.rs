@@ -52,6 +52,8 @@ impl Trial {
 pub(crate) struct Hazards {
     /// The line on which every trial seeds the generator with one and the same number.
     pub(crate) fixed_seed: Option<u32>,
+    /// The line of a draw before a loop that makes none of its own.
+    pub(crate) drawn_once: Option<u32>,
     /// Whether a call changes something that the next call reads.
     pub(crate) leaks: bool,
 }

@@ -21,6 +21,8 @@ const BOUNDED: [&str; 4] = ["range", "randrange", "randint", "integers"];
 /// Keywords that get forgotten, each with the functions that take it.
 const FORGOTTEN: [(&str, bool, &[&str]); 2] =
     [("reverse", true, &["sorted", "sort"]), ("replace", false, &["choice"])];
+/// Draws that are even if their weights are forgotten, each with the keyword for them.
+const WEIGHTED: [(&str, &str); 2] = [("choices", "weights"), ("choice", "p")];
 
 #[derive(Clone)]
 struct Call {
@@ -44,7 +46,7 @@ impl Call {
     }
 }
 
-pub(super) fn proposals(expr: &Expr) -> Proposals {
+pub(super) fn proposals(expr: &Expr, variables: &[Expr]) -> Proposals {
     let (ExprKind::Call { function, arguments, keywords }, Some(name)) = (&expr.kind, called(expr)) else {
         return Vec::new();
     };
@@ -79,6 +81,16 @@ pub(super) fn proposals(expr: &Expr) -> Proposals {
         let value = Expr::new(expr.line, ExprKind::Bool(*truth));
         let change = format!("`{keyword}={}` added", quote(&value));
         propose(Rank::Common, change, call.with(|call| call.keywords.push((Some((*keyword).into()), value))));
+    }
+    for (_, keyword) in WEIGHTED.iter().filter(|(function, _)| *function == name && arguments.len() == 1) {
+        for weights in variables {
+            let change = format!("`{keyword}={}` added", quote(weights));
+            propose(
+                Rank::Remote,
+                change,
+                call.with(|call| call.keywords.push((Some((*keyword).into()), weights.clone()))),
+            );
+        }
     }
     for (place, keyword) in
         keywords.iter().enumerate().filter_map(|(place, (keyword, _))| Some((place, keyword.as_ref()?)))

@@ -45,6 +45,10 @@ impl Constants {
         Self { all: beyond(&[&lacking[..], wanted, &own].concat(), &[]), lacking, surplus }
     }
 
+    pub(super) fn lacking(&self) -> &[Expr] {
+        &self.lacking
+    }
+
     pub(super) fn proposals(&self, expr: &Expr) -> Vec<Proposal<ExprKind>> {
         match &expr.kind {
             ExprKind::Int(_) | ExprKind::Float(_) | ExprKind::Str(_) | ExprKind::Bool(_) => {
@@ -78,6 +82,9 @@ impl Constants {
         }
         match expr.kind {
             ExprKind::Bool(truth) => options.push((Rank::Common, ExprKind::Bool(!truth))),
+            ExprKind::Str(ref digits) => {
+                options.extend(digits.parse().ok().map(|whole| (Rank::Common, ExprKind::Int(whole))))
+            }
             ExprKind::Int(whole) => {
                 let moved = |rank, by: i64| (rank, ExprKind::Int(whole.saturating_add(by)));
                 options.extend([

@@ -13,10 +13,14 @@ use crate::games::program::trial::quote;
 use crate::python::ast::{BinaryOp, Expr, ExprKind, Module, Stmt, StmtKind};
 use crate::python::parse;
 
+/// The kind of these edits.
+pub(super) const NEW_LINE: &str = "a new line";
+const MOST_NUMBERS: usize = 3;
 /// So many variables of each sort are tried.
 const MOST_VARIABLES: usize = 7;
-/// In these, `$n` and `$m` are two plain variables, `$f` is a flag and `$c` a collection. The likeliest come first.
-const USUAL: [&str; 19] = [
+/// In these, `$n` and `$m` are two plain variables, `$f` is a flag, `$c` a collection, and `$k` a number that the game
+/// has and the work lacks. The likeliest come first.
+const USUAL: [&str; 21] = [
     "$n += 1",
     "$n -= 1",
     "$n = 0",
@@ -24,7 +28,9 @@ const USUAL: [&str; 19] = [
     "$f = False",
     "$f = not $f",
     "$c.sort()",
-    "random.shuffle($c)",
+    "$n += $k",
+    "$n -= $k",
+    "$n = $k",
     "$c.pop(0)",
     "$c.remove($n)",
     "$c.append($n)",
@@ -37,6 +43,10 @@ const USUAL: [&str; 19] = [
     "$n = $m",
     "$n = $c[$n]",
 ];
+/// These can only end a block of a function.
+const RETURNS: [&str; 5] = ["return $n", "return $c", "return $f", "return True", "return False"];
+/// Few lines are forgotten as often.
+const SHUFFLE: &str = "random.shuffle($c)";
 const MAKE_COLLECTIONS: [&str; 9] =
     ["list", "set", "dict", "sorted", "deque", "copy", "sample", "choices", "zeros"];
 
@@ -44,19 +54,21 @@ const MAKE_COLLECTIONS: [&str; 9] =
 pub(super) struct Line {
     statement: Stmt,
     words: String,
+    rank: Rank,
 }
 
 pub(super) struct Lines<'a> {
     collections: FxHashSet<String>,
     flags: FxHashSet<String>,
-    /// The functions and methods that take no arguments and are never called.
+    numbers: Vec<String>,
+    /// The calls of the functions and methods that are never called.
     uncalled: Vec<String>,
     own: Vec<&'a Stmt>,
 }
 
 impl<'a> Lines<'a> {
     /// `runs` says whether the trial runs a line.
-    pub(super) fn new(modules: &'a [Module], runs: impl Fn(u32) -> bool) -> Self {
+    pub(super) fn new(modules: &'a [Module], lacking: &[Expr], runs: impl Fn(u32) -> bool) -> Self {
         let mut collections = FxHashSet::default();
         let mut flags = FxHashSet::default();
         for statement in statements(modules) {
@@ -82,8 +94,9 @@ impl<'a> Lines<'a> {
                 && runs(one.line)
         };
         let idle = uncalled(modules);
-        let uncalled =
-            functions(modules).into_iter().filter(|function| idle.contains(&function.name.as_str()));
+        let uncalled = functions(modules).into_iter().filter(|function| {
+            idle.contains(&function.name.as_str()) && !function.body.iter().any(|one| runs(one.line))
+        });
         let uncalled = uncalled.filter_map(|function| match &function.parameters[..] {
             [] => Some(format!("{}()", function.name)),
             [only] if only.name == "self" => Some(format!("$o.{}()", function.name)),
@@ -91,11 +104,13 @@ impl<'a> Lines<'a> {
             _ => None,
         });
         let own = statements(modules).into_iter().filter(is_a_step).collect();
-        Self { collections, flags, uncalled: uncalled.collect(), own }
+        let numbers = lacking.iter().filter(|number| matches!(number.kind, ExprKind::Int(2..)));
+        let numbers = numbers.take(MOST_NUMBERS).map(quote).collect();
+        Self { collections, flags, numbers, uncalled: uncalled.collect(), own }
     }
 
     /// Those that can be written with these variables, the likeliest first.
-    pub(super) fn with(&self, variables: &[Expr]) -> Vec<Line> {
+    pub(super) fn with(&self, variables: &[Expr], is_in_function: bool) -> Vec<Line> {
         let names: Vec<String> = variables.iter().map(quote).collect();
         let of_sort = |is_it: &dyn Fn(&String) -> bool| {
             Vec::from_iter(names.iter().filter(|name| is_it(name)).take(MOST_VARIABLES).cloned())
@@ -105,21 +120,24 @@ impl<'a> Lines<'a> {
             ("$n", plain.clone()),
             ("$m", plain.clone()),
             ("$o", [plain, vec!["self".into()]].concat()),
+            ("$k", self.numbers.clone()),
             ("$f", of_sort(&|name| self.flags.contains(name))),
             ("$c", of_sort(&|name| self.collections.contains(name))),
         ];
-        let spelled = |pattern: &str| {
+        let spelled = |pattern: &str, rank| {
             let mut texts = vec![pattern.to_string()];
             for (mark, names) in sorts.iter().filter(|(mark, _)| pattern.contains(mark)) {
                 texts =
                     texts.iter().flat_map(|text| names.iter().map(|name| text.replace(mark, name))).collect();
             }
-            texts.into_iter().filter_map(|text| {
-                Some(Line { statement: parse(&text).ok()?.pop()?, words: format!("`{text}`") })
+            texts.into_iter().filter_map(move |text| {
+                Some(Line { statement: parse(&text).ok()?.pop()?, words: format!("`{text}`"), rank })
             })
         };
-        let mut lines: Vec<Line> = self.uncalled.iter().flat_map(|pattern| spelled(pattern)).collect();
-        lines.extend(USUAL.into_iter().flat_map(spelled));
+        let mut lines: Vec<Line> = spelled(SHUFFLE, Rank::Common).collect();
+        lines.extend(self.uncalled.iter().flat_map(|pattern| spelled(pattern, Rank::Rare)));
+        let returns = RETURNS.into_iter().filter(|_| is_in_function);
+        lines.extend(returns.chain(USUAL).flat_map(|pattern| spelled(pattern, Rank::Remote)));
         lines.extend(self.own.iter().flat_map(|own| self.copies(own, variables)));
         let mut seen = FxHashSet::default();
         lines.retain(|line| {
@@ -147,7 +165,7 @@ impl<'a> Lines<'a> {
                 name if name == changed => format!("a copy of line {}", own.line),
                 name => format!("a copy of line {}, for `{name}`,", own.line),
             };
-            Line { statement, words }
+            Line { statement, words, rank: Rank::Remote }
         };
         variables.iter().filter(is_alike).take(MOST_VARIABLES).map(copy).collect()
     }
@@ -160,20 +178,25 @@ impl Line {
         let mut propose = |line, range, place: &str| {
             let change = format!("{} {place}", self.words);
             let with = vec![on_line(&self.statement, line)];
-            found.push((line, range, Proposal { rank: Rank::Remote, kind: "a line", change, with }));
+            found.push((line, range, Proposal { rank: self.rank, kind: NEW_LINE, change, with }));
         };
         let is_a_step = |one: &Stmt| {
             !is_only_for_show(one) && !matches!(one.kind, StmtKind::Function(_) | StmtKind::Class(_))
         };
+        let returns = matches!(self.statement.kind, StmtKind::Return(_));
+        let last = block.iter().rposition(is_a_step);
         match (block.iter().position(is_a_step), parent) {
-            (Some(first), Some(_)) => propose(block[first].line, first..first, "before this line"),
+            (Some(first), Some(_)) if !returns => {
+                propose(block[first].line, first..first, "before this line")
+            }
             (None, Some(parent @ Stmt { kind: StmtKind::If { .. }, .. })) if block.is_empty() => {
                 propose(parent.last_line, 0..0, "in an `else` after this line");
             }
             _ => {}
         }
         for (place, own) in block.iter().enumerate().filter(|(_, own)| is_a_step(own)) {
-            if !matches!(own.kind, StmtKind::Return(_) | StmtKind::Break | StmtKind::Continue) {
+            let goes_on = !matches!(own.kind, StmtKind::Return(_) | StmtKind::Break | StmtKind::Continue);
+            if goes_on && (!returns || Some(place) == last) {
                 let is_plain = own.blocks().is_empty();
                 let after = if is_plain { "after this line" } else { "after the block that ends here" };
                 propose(own.last_line, place + 1..place + 1, after);

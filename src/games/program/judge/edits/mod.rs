@@ -22,18 +22,18 @@ use rayon::prelude::*;
 use self::borrowed::{BORROWED, Borrowed};
 use self::constants::Constants;
 pub(super) use self::constants::constants_of;
-use self::lines::{Line, Lines};
+use self::lines::{Line, Lines, NEW_LINE};
 pub(super) use self::proposal::Rank;
 use self::proposal::{Proposal, called, is_only_for_show};
 pub(super) use self::shortcut::Shortcut;
 use self::variables::Variables;
 use super::files::{Files, expressions, functions, statements};
 use super::key::Key;
-use crate::games::program::trial::Trial;
 use crate::model::Budget;
 use crate::model::prose::grouped;
-use crate::python::ast::{BinaryOp, Expr, ExprKind, Stmt, StmtKind};
+use crate::python::ast::{BinaryOp, Expr, ExprKind, Module, Stmt, StmtKind};
 
+pub(super) const RAN_OUT: &str = "The search for one edit ran out of its budget";
 /// No more are even listed.
 const MOST_EDITS: usize = 20_000;
 /// So many are tried at a time, whatever the threads, so that the budget runs out at the same edit.
@@ -114,7 +114,7 @@ impl Edit {
 
     /// Whether it is one of the very many that bring a statement of their own.
     pub(super) fn writes_a_line(&self) -> bool {
-        self.rank == Rank::Remote && matches!(self.patch, Patch::Statements(..))
+        self.kind == NEW_LINE
     }
 
     pub(super) fn site(&self) -> Site {
@@ -156,8 +156,8 @@ pub(super) fn work_of_finding(files: &Files) -> u64 {
 }
 
 /// The edits of what a trial runs, the likeliest first, down to the rank `last`.
-pub(super) fn edits(files: &Files, trial: &Trial, key: &Key, last: Rank) -> Vec<Edit> {
-    let constants = Constants::new(constants_of(&trial.modules), &key.constants);
+pub(super) fn edits(files: &Files, trial: &[Module], key: &Key, last: Rank) -> Vec<Edit> {
+    let constants = Constants::new(constants_of(trial), &key.constants);
     let borrowed = Borrowed::new(&files.0, &key.source);
     let bare = functions(&files.0)
         .into_iter()
@@ -169,11 +169,11 @@ pub(super) fn edits(files: &Files, trial: &Trial, key: &Key, last: Rank) -> Vec<
     let mut found = Vec::new();
     let mut new_lines = Vec::new();
     for (module, source) in files.0.iter().enumerate() {
-        let run =
-            trial.modules.iter().find(|run| run.file == source.file).map_or(&[][..], std::slice::from_ref);
+        let run = trial.iter().find(|run| run.file == source.file).map_or(&[][..], std::slice::from_ref);
         let lines = statements(run).into_iter().map(|statement| statement.line);
         let lines: BTreeSet<u32> = lines.chain(expressions(run).into_iter().map(|expr| expr.line)).collect();
-        let possible = Lines::new(std::slice::from_ref(source), |line| lines.contains(&line));
+        let possible =
+            Lines::new(std::slice::from_ref(source), constants.lacking(), |line| lines.contains(&line));
         let mut walk = Walk {
             module,
             lines,
@@ -186,7 +186,7 @@ pub(super) fn edits(files: &Files, trial: &Trial, key: &Key, last: Rank) -> Vec<
         let scope = Scope::of_file(&source.body);
         walk.visit(&source.body, &scope);
         if last == Rank::Remote {
-            let in_scope = possible.with(scope.variables.all());
+            let in_scope = possible.with(scope.variables.all(), false);
             walk.write_lines(&source.body, None, (&scope, &in_scope), &possible, &mut new_lines);
         }
     }
@@ -196,6 +196,7 @@ pub(super) fn edits(files: &Files, trial: &Trial, key: &Key, last: Rank) -> Vec<
     // The likeliest line is tried in every block before the next is in any.
     new_lines.sort_by_key(|&(likelihood, _)| likelihood);
     found.extend(new_lines.into_iter().map(|(_, edit)| edit));
+    found.sort_by_key(|edit| edit.rank);
     found
 }
 
@@ -205,13 +206,14 @@ struct Scope {
     variables: Variables,
     is_in_loop: bool,
     is_in_class: bool,
+    is_in_function: bool,
 }
 
 impl Scope {
     fn of_file(body: &[Stmt]) -> Self {
         let mut variables = Variables::default();
         variables.bind(body);
-        Self { variables, is_in_loop: false, is_in_class: false }
+        Self { variables, is_in_loop: false, is_in_class: false, is_in_function: false }
     }
 
     fn inside(&self, statement: &Stmt, block: usize) -> Self {
@@ -224,11 +226,11 @@ impl Scope {
                 });
                 variables.bind(&function.body);
                 variables.inherit(&self.variables, self.is_in_class);
-                Self { variables, is_in_loop: false, is_in_class: false }
+                Self { variables, is_in_loop: false, is_in_class: false, is_in_function: true }
             }
             StmtKind::Class(class) => {
                 class.body.iter().flat_map(Stmt::blocks).for_each(|method| variables.bind(method));
-                Self { variables, is_in_loop: false, is_in_class: true }
+                Self { variables, is_in_loop: false, is_in_class: true, is_in_function: false }
             }
             StmtKind::For { .. } | StmtKind::While { .. } if block == 0 => {
                 Self { is_in_loop: true, ..self.clone() }
@@ -253,6 +255,9 @@ struct Walk<'a> {
 impl Walk<'_> {
     fn visit(&mut self, block: &[Stmt], scope: &Scope) {
         for (place, statement) in block.iter().enumerate() {
+            if let Some(proposal) = statements::returned(statement).filter(|_| scope.is_in_function) {
+                self.add(statement.line, proposal, |with| Patch::Statements(place..place + 1, with));
+            }
             // A mistake may be the very reason why a line does not matter.
             let matters = !self.block.is_empty()
                 || self.lines.range(statement.line..=statement.last_line).next().is_some();
@@ -323,7 +328,7 @@ impl Walk<'_> {
             for (inner, body) in statement.blocks().into_iter().enumerate() {
                 let inside = scope.inside(statement, inner);
                 let is_a_scope = matches!(statement.kind, StmtKind::Function(_));
-                let own = is_a_scope.then(|| possible.with(inside.variables.all()));
+                let own = is_a_scope.then(|| possible.with(inside.variables.all(), true));
                 self.block.push([place, inner]);
                 self.write_lines(
                     body,
@@ -345,7 +350,7 @@ impl Walk<'_> {
             return;
         }
         let mut proposals = expressions::proposals(expr);
-        proposals.extend(calls::proposals(expr));
+        proposals.extend(calls::proposals(expr, scope.variables.all()));
         if matches!(expr.kind, ExprKind::Binary(_, BinaryOp::Sub, _)) {
             proposals.push(calls::wrapped(expr, "abs"));
         }
@@ -437,8 +442,6 @@ pub(super) fn try_edits<T: Send>(
 impl<T> Tried<T> {
     pub(super) fn note_on_the_budget(&self) -> Option<String> {
         let [tried, listed] = [self.tried, self.listed].map(grouped);
-        self.ran_out.then(|| {
-            format!("The search for one edit ran out of its budget after the likeliest {tried} of {listed}.")
-        })
+        self.ran_out.then(|| format!("{RAN_OUT} after the likeliest {tried} of {listed}."))
     }
 }

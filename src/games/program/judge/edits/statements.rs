@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::expressions::mistaken_for;
-use super::proposal::{Proposal, Rank, is_only_for_show};
+use super::proposal::{Proposal, Rank, called, is_only_for_show};
 use crate::games::program::judge::files::as_binding;
 use crate::games::program::trial::{is_literal, quote};
-use crate::python::ast::{BinaryOp, CompareOp, ExprKind, Stmt, StmtKind};
+use crate::python::ast::{BinaryOp, CompareOp, Expr, ExprKind, Stmt, StmtKind};
 
 /// Each with its line, and the statements of the block that it replaces.
 pub(super) type Proposals = Vec<(u32, Range<usize>, Proposal<Vec<Stmt>>)>;
@@ -26,6 +26,23 @@ pub(super) fn proposals(block: &[Stmt], place: usize, is_in_loop: bool) -> Propo
         proposer.jumps();
     }
     proposer.found
+}
+
+/// A function prints what it should return.
+pub(super) fn returned(statement: &Stmt) -> Option<Proposal<Vec<Stmt>>> {
+    let StmtKind::Expr(printing @ Expr { kind: ExprKind::Call { arguments, .. }, .. }) = &statement.kind
+    else {
+        return None;
+    };
+    let value = arguments.last().filter(|_| called(printing) == Some("print") && arguments.len() == 1)?;
+    let with = vec![Stmt { kind: StmtKind::Return(Some(value.clone())), ..*statement }];
+    let change = "`return` in place of `print`".into();
+    (!matches!(value.kind, ExprKind::FString(_))).then_some(Proposal {
+        rank: Rank::Rare,
+        kind: "a line",
+        change,
+        with,
+    })
 }
 
 struct Proposer<'a> {
@@ -75,9 +92,12 @@ impl Proposer<'_> {
                     StmtKind::Assign { targets: vec![target], value },
                 );
             }
-            StmtKind::Assign { mut targets, value } if targets.len() == 1 && is_in_loop => {
-                let with = StmtKind::AugAssign { target: targets.remove(0), op: BinaryOp::Add, value };
-                self.swap(Rank::Common, "an operator", ["+=", "="], with);
+            StmtKind::Assign { targets, value } if targets.len() == 1 => {
+                for op in [BinaryOp::Add, BinaryOp::Sub] {
+                    let rank = if is_in_loop && op == BinaryOp::Add { Rank::Common } else { Rank::Remote };
+                    let with = StmtKind::AugAssign { target: targets[0].clone(), op, value: value.clone() };
+                    self.swap(rank, "an operator", [&assigning(op), "="], with);
+                }
             }
             StmtKind::While { test, body, orelse } => {
                 self.swap(Rank::Rare, "a loop", ["if", "while"], StmtKind::If { test, body, orelse })
@@ -166,8 +186,13 @@ impl Proposer<'_> {
         else {
             return;
         };
-        let change = format!("this moved before line {}", self.own().line);
-        self.add(next.line, 2, (Rank::Rare, "an order"), change, vec![next.clone(), self.own().clone()]);
+        // A line is more often misplaced than a whole block.
+        let own = self.own().clone();
+        let (line, change) = match own.blocks().is_empty() && !next.blocks().is_empty() {
+            true => (own.line, format!("this moved after the block that ends on line {}", next.last_line)),
+            false => (next.line, format!("this moved before line {}", own.line)),
+        };
+        self.add(line, 2, (Rank::Rare, "an order"), change, vec![next.clone(), own]);
     }
 
     /// The last line of a block moves out of it, or the line after it moves in.

@@ -109,8 +109,10 @@ impl Variables {
 
     /// A value that lacks a term.
     pub(super) fn terms(&self, expr: &Expr) -> Proposals {
-        let is_a_number =
-            matches!(expr.kind, ExprKind::Name(_) | ExprKind::Attribute(..) | ExprKind::Binary(..));
+        let is_a_number = matches!(
+            expr.kind,
+            ExprKind::Name(_) | ExprKind::Attribute(..) | ExprKind::Binary(..) | ExprKind::Call { .. }
+        );
         let mut found = Vec::new();
         for other in self.0.iter().take(MOST).filter(|_| is_a_number) {
             for op in [BinaryOp::Add, BinaryOp::Sub] {
