@@ -68,6 +68,8 @@ def named_lines(verdict: Any) -> tuple[set[int], set[int]]:
             edits.update(
                 map(int, re.findall(r"^(?:Line|Or line) (\d+)", finding["message"]))
             )
+        elif finding["id"] == "same-every-time":
+            pointed.update(map(int, re.findall(r"^Line (\d+)", finding["message"])))
         elif finding["id"] == "likely-line":
             first_sentence = finding["message"].split(". ")[0]
             pointed.update(map(int, re.findall(r"line (\d+)", first_sentence)))

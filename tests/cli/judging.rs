@@ -88,7 +88,7 @@ fn a_missing_line_is_written_out() {
 fn a_mistake_that_no_edit_undoes_gets_a_guess_at_its_line() {
     let overshoots =
         check_mistake("chutes", "parallel_lists.py", "place = place - spinner", "place = 200 - place");
-    assert_says(&overshoots, "inconsistent", "Look at line 14");
+    assert_says(&overshoots, "inconsistent", "line 14");
     assert_says(&overshoots, "inconsistent", "That is a guess");
     assert_eq!(findings(&overshoots.report), ["differs", "likely-line"]);
 }

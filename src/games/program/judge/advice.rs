@@ -17,6 +17,8 @@ const NO_EDIT: &str = "makes it right. Its mistake is larger, or there are sever
 pub(super) struct Advice {
     /// One for each line, the likeliest first.
     repairs: Vec<(Edit, Repair)>,
+    /// Whether a likely slip accounts for the difference.
+    pub(super) shows_a_slip: bool,
     pointer: Option<Pointer>,
     notes: Vec<String>,
 }
@@ -52,24 +54,20 @@ impl Advice {
             }
         }
         if !repairs.is_empty() {
+            let shows_a_slip = repairs.iter().any(|(edit, _)| is_a_slip(edit));
             let mut repairs = worth_naming(repairs);
             if repairs.len() > MOST_LINES {
                 let more = counted((repairs.len() - MOST_LINES) as u64, "other line");
                 notes.push(format!("A less likely edit of {more} would give the same answer."));
                 repairs.truncate(MOST_LINES);
             }
-            return Self { repairs, pointer: None, notes };
+            return Self { repairs, shows_a_slip, pointer: None, notes };
         }
         if !ran_out && !others.iter().any(|(_, outcome)| matches!(outcome, Outcome::Fits(_))) {
             let edits = counted(tried as u64, "single edit");
             notes.push(format!("None of {edits} {NO_EDIT}"));
         }
-        Self { repairs, pointer: Pointer::new(search, others), notes }
-    }
-
-    /// Whether a likely slip accounts for the difference. Among thousands of unlikely ones, one may fit by luck.
-    pub(super) fn shows_a_slip(&self) -> bool {
-        self.repairs.iter().any(|(edit, _)| edit.rank < Rank::Remote)
+        Self { repairs, shows_a_slip: false, pointer: Pointer::new(search, others), notes }
     }
 
     /// Whether it has an edit that is right, or that fits.
@@ -107,10 +105,22 @@ pub(super) fn is_on_the_search(note: &str) -> bool {
     note.ends_with(NO_EDIT) || note.starts_with(RAN_OUT)
 }
 
+/// An unlikely edit may fit by luck, and a new line may only say what the work's answer is.
+fn is_a_slip(edit: &Edit) -> bool {
+    edit.rank <= if edit.writes_a_line() { Rank::Common } else { Rank::Rare }
+}
+
 /// The likeliest edit of each line, without those that leave more loose ends than another does.
 fn worth_naming(mut repairs: Vec<(Edit, Repair)>) -> Vec<(Edit, Repair)> {
     let fewest = repairs.iter().map(|(_, repair)| repair.loose_ends).min();
     repairs.retain(|(_, repair)| Some(repair.loose_ends) == fewest);
+    // Where a common slip is enough, a new line would only make up for it.
+    if repairs
+        .iter()
+        .any(|(edit, _)| edit.rank <= Rank::Common && !edit.writes_a_line() && !edit.is_borrowed())
+    {
+        repairs.retain(|(edit, _)| !edit.writes_a_line());
+    }
     let mut repairs = one_for_each_line(repairs);
     // An edit that has the game's chances but not its plays may have them by luck.
     repairs.sort_by_key(|(_, repair)| !repair.nearness.is_in_step());

@@ -54,33 +54,44 @@ impl Case<'_> {
         let named = self.named.map(|named| named.function.clone());
         let function = named.or(self.key.function.clone().filter(is_defined));
         let question = Question { function, ..Question::default() };
-        match self.candidates(&question) {
-            Ok(usual) => self.by_its_trials(&usual, None, test),
-            Err(refusal) => {
-                let judgement = self.by_its_trials(&[], Some(refusal.clone()), test)?;
-                Ok(self.unless_refused_for_its_mistake(judgement, &question, &refusal))
-            }
+        let (usual, refusal) = match self.candidates(&question) {
+            Ok(usual) => (usual, None),
+            Err(error) => (Vec::new(), Some(error)),
+        };
+        let judgement = self.by_its_trials(&usual, refusal.clone(), test)?;
+        let is_of_another = |first: &Candidate| {
+            let is_read_otherwise =
+                judgement.read_as.as_ref().is_some_and(|read| *read != first.trial.description);
+            is_read_otherwise && first.trial.inner_repetition.is_none()
+        };
+        if judgement.verdict.status == Status::NotRun || usual.first().is_none_or(is_of_another) {
+            return Ok(self.with_another_trial(judgement, &question, refusal.as_ref()));
         }
+        Ok(judgement)
     }
 
-    /// A mistake may be the very reason why the file has no trial. Then an edit gives it one, which is right.
-    fn unless_refused_for_its_mistake(
+    /// A mistake may be the very reason why the usual trial is missing or of no use. Then an edit brings it back.
+    fn with_another_trial(
         &self,
         mut judgement: Judgement,
         question: &Question,
-        refusal: &Error,
+        refusal: Option<&Error>,
     ) -> Judgement {
         let is_settled = |finding: &Finding| ["one-edit", "same-every-time"].contains(&finding.id);
         if judgement.verdict.is_consistent() || judgement.verdict.findings.iter().any(is_settled) {
             return judgement;
         }
-        let advice =
-            Advice::new(self.key, self.files, Subject::Refused(question, refusal.line()), Fault::Mishap);
+        let advice = Advice::new(
+            self.key,
+            self.files,
+            Subject::Refused(question, refusal.and_then(Error::line)),
+            Fault::Mishap,
+        );
         if !advice.has_an_edit() {
             return judgement;
         }
         // Without such an edit, a file that draws nothing may be working out the answer.
-        if refusal.cause() == DRAWS_NOTHING && advice.shows_a_slip() {
+        if refusal.is_some_and(|refusal| refusal.cause() == DRAWS_NOTHING) && advice.shows_a_slip {
             let summary = "It draws nothing at random, so every trial comes out alike.";
             let verdict = Verdict { is_exact: true, ..Verdict::new(Status::Inconsistent, summary) };
             judgement = Judgement { method: Some("exact"), ..Judgement::new(&self.key.model, verdict) };
@@ -237,7 +248,10 @@ impl Case<'_> {
         // A loop with no count is taken for a repetition, until the game gives it one.
         let values = |attempt: &Attempt| attempt.candidate.question.settings.len();
         let outranks = |rival: &Attempt| {
-            on_topic.is_none_or(|(usual, _)| values(rival) > values(usual) && usual.has_an_open_count())
+            // A loop that only counts one earlier draw shows what is wrong with the whole.
+            rival.candidate.trial.hazards.drawn_once.is_some()
+                || on_topic
+                    .is_none_or(|(usual, _)| values(rival) > values(usual) && usual.has_an_open_count())
         };
         if let Some((attempt, standing)) = rival.filter(|(rival, _)| outranks(rival)) {
             return Some(self.right(attempt, standing));

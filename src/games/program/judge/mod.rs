@@ -2,7 +2,8 @@
 //!
 //! A [`key`] says what is right. In the [`case`] of Python work, each likely trial is given the game's [`values`],
 //! solved in an [`attempt`], and has its [`standing`]. The [`verdict`] comes with a [`witness`], and with
-//! [`advice`]: the [`edits`] that pass a [`rehearsal`] and then [`repair`] the work, or else a [`pointer`](mod@pointer) to a line.
+//! [`advice`]: the [`edits`] that pass a [`rehearsal`] and then [`repair`] the work, or else a
+//! [`pointer`](mod@pointer) to a line.
 //!
 //! Where the [`game`] is a program too, [`output`] judges [`tables`] and [`estimates`], and the same
 //! edits, made to the game, are its catalogue of [`mistakes`].

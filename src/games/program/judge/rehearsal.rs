@@ -15,6 +15,8 @@ const SURPRISING: f64 = 16.0;
 /// How the game and the work themselves are played.
 const REFERENCE: Limits =
     Limits { plays: LOOKS[4], steps: 100_000, work: 3_000_000, stops_at_a_mishap: false };
+/// The game is known to end, so one play of it may be long.
+const STEPS_IN_THE_GAME: i64 = 5_000_000;
 /// A play of an edit may take so many times the steps of the game's longest, and of a usual one of the work.
 const TIMES_THE_STEPS: i64 = 20;
 const LEAST_STEPS: i64 = 1_000;
@@ -112,7 +114,10 @@ impl<'k> Yardstick<'k> {
             yardstick.play_the_game(game, names.iter().position(|name| *name == laws[0].name).unwrap_or(0));
         }
         let Some(trial) = trial else { return yardstick };
-        let replay = Replay::new(trial, REFERENCE, |_| false);
+        let replay =
+            Replay::new(trial, Limits { steps: REFERENCE.steps.max(yardstick.steps), ..REFERENCE }, |_| {
+                false
+            });
         let steps = replay.steps();
         yardstick.steps += TIMES_THE_STEPS * steps.get(steps.len() / 2).unwrap_or(&0);
         yardstick.mishap = replay.mishap;
@@ -135,7 +140,7 @@ impl<'k> Yardstick<'k> {
 
     fn play_the_game(&mut self, game: &Trial, quantity: usize) {
         let mut own_surprise: f64 = 0.0;
-        let replay = Replay::new(game, REFERENCE, |so_far| {
+        let replay = Replay::new(game, Limits { steps: STEPS_IN_THE_GAME, ..REFERENCE }, |so_far| {
             let results = self.targets[0].results(game, so_far, quantity, Angle::Plain);
             own_surprise = own_surprise.max(results.surprise);
             self.game = Some(results);

@@ -20,14 +20,9 @@ use crate::model::{ErrorKind, Result};
 const LEAST_WORK: u64 = 60_000_000;
 const SOLVES: u64 = 20;
 const MOST_WORK: u64 = 250_000_000;
-/// The rounds of the search: whether each is of the remote edits, which of them it solves, and the part of the
-/// budget that is left which it may take.
-const ROUNDS: [(bool, Solving, f64); 4] = [
-    (false, Solving::InStep, 0.6),
-    (false, Solving::Any, 0.5),
-    (true, Solving::InStep, 0.8),
-    (true, Solving::Any, 1.0),
-];
+/// The likelier edits are tried first, and then the rest. For each, these are the parts of the budget that is left
+/// which go to those that are in step with the game, and then to the others.
+const PARTS: [[f64; 2]; 2] = [[0.6, 0.5], [0.8, 1.0]];
 /// The work of solving a chain, on top of building it.
 const WORK_PER_STATE: u64 = 200;
 /// The work of compiling a trial and starting it, for each of its expressions.
@@ -77,7 +72,7 @@ impl Outcome {
 pub(super) enum Subject<'a> {
     Solved(&'a Attempt),
     Unsolved(&'a Candidate),
-    /// A file that has no trial for this question, perhaps because of its mistake, and the line at which it was refused.
+    /// A file whose mistake may have cost it its trial for this question, and the line at which it was refused.
     Refused(&'a Question, Option<u64>),
 }
 
@@ -111,7 +106,8 @@ pub(super) struct Search<'a> {
     /// If the work is written much as the game is, the lines at which it is not.
     pub(super) unlike_the_game: BTreeSet<Site>,
     fault: Fault<'a>,
-    edits: Vec<Edit>,
+    /// The likelier ones, and the rest.
+    edits: [Vec<Edit>; 2],
     shortcut: Option<Shortcut<'a>>,
     /// What solving one edit may take.
     effort: Effort,
@@ -143,14 +139,19 @@ impl<'a> Search<'a> {
         if let Subject::Refused(_, Some(line)) = subject {
             edits.sort_by_key(|edit| u64::from(edit.line) != line);
         }
+        let unlike_the_game = edits.iter().filter(|edit| edit.is_borrowed()).map(Edit::site).collect();
+        let is_quick = |edit: &Edit| shortcut.as_ref().is_some_and(|shortcut| shortcut.takes(edit));
+        let (likelier, rest) = edits
+            .into_iter()
+            .partition(|edit| edit.rank < Rank::Remote || !edit.writes_a_line() && is_quick(edit));
         Self {
             key,
             files,
             subject,
             yardstick: Yardstick::new(key, subject.trial(), fault),
             fault,
-            unlike_the_game: edits.iter().filter(|edit| edit.is_borrowed()).map(Edit::site).collect(),
-            edits,
+            unlike_the_game,
+            edits: [likelier, rest],
             shortcut,
             effort: effort.within(key.effort),
             work_of_solving: own.work.max(key.usual.work),
@@ -160,50 +161,55 @@ impl<'a> Search<'a> {
     }
 
     pub(super) fn run(&self) -> Tried<Outcome> {
-        let mut left = self.key.usual.work.saturating_mul(SOLVES).saturating_add(LEAST_WORK).min(MOST_WORK);
-        let mut all =
-            Tried { found: Vec::new(), tried: 0, listed: self.edits.len(), ran_out: false, spent: 0 };
-        for (is_remote, solving, part) in ROUNDS {
-            let is_due = |edit: &&Edit| (edit.rank == Rank::Remote) == is_remote;
-            let edits: Vec<Edit> = match solving {
-                Solving::InStep => self.edits.iter().filter(is_due).cloned().collect(),
-                Solving::Any => {
-                    let put_off =
-                        all.found.iter().filter(|(_, outcome)| matches!(outcome, Outcome::PutOff(_)));
-                    put_off.map(|(edit, _)| edit).filter(is_due).cloned().collect()
-                }
-            };
-            let allowed = (part * left as f64) as u64;
-            let round = try_edits(edits, (allowed, &self.key.budget), Outcome::is_convincing, |edit| {
-                let mut work = 0;
-                (self.try_one(edit, solving, &mut work), work)
-            });
-            left = left.saturating_sub(round.spent);
-            all.ran_out |= round.ran_out;
-            if solving == Solving::InStep {
-                all.tried += round.tried;
-                all.found.extend(round.found);
-            } else {
-                all.tried -= round.listed - round.tried;
-                all.found.extend(round.found.into_iter().filter(|(_, outcome)| outcome.may_be_right()));
+        let listed = self.edits.iter().map(Vec::len).sum();
+        let mut all = Tried { found: Vec::new(), tried: 0, listed, ran_out: false, spent: 0 };
+        for (edits, [for_in_step, for_others]) in self.edits.iter().zip(PARTS) {
+            let first = self.round(edits.clone(), Solving::InStep, for_in_step, &mut all);
+            let put_off = first.found.iter().filter(|(_, outcome)| matches!(outcome, Outcome::PutOff(_)));
+            let put_off: Vec<Edit> = put_off.map(|(edit, _)| edit.clone()).collect();
+            all.tried += first.tried;
+            all.found.extend(first.found);
+            if !self.is_settled(&all) {
+                let second = self.round(put_off, Solving::Any, for_others, &mut all);
+                all.tried -= second.listed - second.tried;
+                all.found.extend(second.found.into_iter().filter(|(_, outcome)| outcome.may_be_right()));
             }
-            if all.found.iter().any(|(_, outcome)| self.settles_it(outcome)) {
+            if self.is_settled(&all) {
                 // There is no need to say that unlikelier edits were left.
-                all.ran_out = false;
-                break;
+                return Tried { ran_out: false, ..all };
             }
         }
         all
     }
 
+    /// Tries some edits within this part of what is left of the budget, and charges `all` for them.
+    fn round(
+        &self,
+        edits: Vec<Edit>,
+        solving: Solving,
+        part: f64,
+        all: &mut Tried<Outcome>,
+    ) -> Tried<Outcome> {
+        let budget = self.key.usual.work.saturating_mul(SOLVES).saturating_add(LEAST_WORK).min(MOST_WORK);
+        let allowed = (part * budget.saturating_sub(all.spent) as f64) as u64;
+        let round = try_edits(edits, (allowed, &self.key.budget), Outcome::is_convincing, |edit| {
+            let mut work = 0;
+            (self.try_one(edit, solving, &mut work), work)
+        });
+        all.spent += round.spent;
+        all.ran_out |= round.ran_out;
+        round
+    }
+
     /// Where the work draws as the game does, an edit that is not in step with the game may be right by luck.
-    fn settles_it(&self, outcome: &Outcome) -> bool {
-        match outcome {
-            Outcome::Right(Repair { nearness, .. }) | Outcome::Fits(nearness) => {
-                nearness.is_in_step() || !self.yardstick.draws_alike()
-            }
+    fn is_settled(&self, tried: &Tried<Outcome>) -> bool {
+        let draws_otherwise = !self.yardstick.draws_alike();
+        tried.found.iter().any(|(edit, outcome)| match outcome {
+            Outcome::Right(repair) => repair.nearness.is_in_step() || draws_otherwise,
+            // So may a remote edit that merely fits.
+            Outcome::Fits(nearness) => nearness.is_in_step() || draws_otherwise && edit.rank < Rank::Remote,
             Outcome::PutOff(_) | Outcome::Wrong(_) => false,
-        }
+        })
     }
 
     /// The trial that an edit gives, the quickest way.

@@ -36,6 +36,8 @@ const CONTRARY: &str =
 const RELABELLED: &str =
     "It has the game's two probabilities, but under other outcomes. It may count the opposite on purpose.";
 const UNLIKE: &str = "Its outcomes are so unlike the game's that it may report something else.";
+const SEEDED: &str = "gives the generator the same seed in every trial, so they all come out alike. Seed it once, before the first.";
+const DRAWN_ONCE: &str = "draws once, before the loop, so every trial comes out alike. Draw inside the loop.";
 const ONLY_THE_TRIAL: &str = "Only the trial was judged, and not what the rest of the file prints.";
 
 impl Key {
@@ -99,16 +101,12 @@ impl Case<'_> {
     pub(super) fn right(&self, attempt: &Attempt, standing: &Standing) -> Judgement {
         let show = |status, summary: &str| self.showing(attempt, standing, status, summary);
         let trial = &attempt.candidate.trial;
-        let seeded = trial.hazards.fixed_seed.map(|line| {
-            (line, "gives the generator the same seed in every trial, so they all come out alike. Seed it once, before the first")
-        });
-        let drawn_once = trial.hazards.drawn_once.map(|line| {
-            (line, "draws once, before the loop, so every trial comes out alike. Draw inside the loop")
-        });
+        let seeded = trial.hazards.fixed_seed.map(|line| (line, SEEDED));
+        let drawn_once = trial.hazards.drawn_once.map(|line| (line, DRAWN_ONCE));
         if let Some((line, cause)) = seeded.or(drawn_once) {
             let mut judgement =
                 self.judgement(attempt, Status::Inconsistent, "With fresh draws it would be right.");
-            judgement.verdict.findings.push(Finding::new("same-every-time", format!("Line {line} {cause}.")));
+            judgement.verdict.findings.push(Finding::new("same-every-time", format!("Line {line} {cause}")));
             judgement.verdict.lines.push(line.into());
             return judgement;
         }
@@ -186,12 +184,12 @@ impl Case<'_> {
         let by_trial = rival.map(|trial| format!("if {}", trial.description.replacen('O', "o", 1)));
         let rival = by_trial.or(standing.rival.as_ref().map(|name| format!("if `{name}` is its answer.")));
         let mut judgement = match (&other_value, rival) {
-            (Some((options, is_named)), _) if *is_named || !advice.shows_a_slip() => {
+            (Some((options, is_named)), _) if *is_named || !advice.shows_a_slip => {
                 let doubt = format!("The default does not fit, but it is exactly right for {options}.");
                 let remedy = "Check again with the value that was asked for.";
                 return self.showing(attempt, standing, Status::Inconclusive, &format!("{doubt} {remedy}"));
             }
-            _ if advice.shows_a_slip() || fault.view.is_stuck => show(Status::Inconsistent, DIFFERS),
+            _ if advice.shows_a_slip || fault.view.is_stuck => show(Status::Inconsistent, DIFFERS),
             (_, Some(rival)) => show(
                 Status::Inconclusive,
                 &format!("As it was read, it differs from the game. It is exactly right {rival}"),

@@ -113,8 +113,13 @@ impl Constants {
                 .map(|other| (if has_many { Rank::Remote } else { Rank::Rare }, other.kind.clone())),
         );
         options.extend(self.worked_out(expr).into_iter().map(|with| (Rank::Remote, with)));
+        // A chance is never negative, and a count of trials is no slip for a single one.
         options.retain(|(_, with)| {
-            !matches!((with, &expr.kind), (ExprKind::Float(..0.0), ExprKind::Float(0.0..)))
+            !matches!(
+                (with, &expr.kind),
+                (ExprKind::Float(..0.0), ExprKind::Float(0.0..))
+                    | (ExprKind::Int(..=1), ExprKind::Int(100..))
+            )
         });
         options.sort_by_key(|&(rank, _)| rank);
         let mut proposals: Vec<Proposal<ExprKind>> = Vec::new();

@@ -5,7 +5,7 @@
 use rustc_hash::FxHashSet;
 
 use super::borrowed::on_line;
-use super::proposal::{Proposal, Rank, called, is_only_for_show};
+use super::proposal::{NEW_LINE, Proposal, Rank, called, is_only_for_show};
 use super::statements::Proposals;
 use crate::games::program::judge::files::{expressions, functions, statements};
 use crate::games::program::judge::loose_ends::uncalled;
@@ -13,8 +13,6 @@ use crate::games::program::trial::quote;
 use crate::python::ast::{BinaryOp, Expr, ExprKind, Module, Stmt, StmtKind};
 use crate::python::parse;
 
-/// The kind of these edits.
-pub(super) const NEW_LINE: &str = "a new line";
 const MOST_NUMBERS: usize = 3;
 /// So many variables of each sort are tried.
 const MOST_VARIABLES: usize = 7;
@@ -45,8 +43,8 @@ const USUAL: [&str; 21] = [
 ];
 /// These can only end a block of a function.
 const RETURNS: [&str; 5] = ["return $n", "return $c", "return $f", "return True", "return False"];
-/// Few lines are forgotten as often.
-const SHUFFLE: &str = "random.shuffle($c)";
+/// Few lines are forgotten as often. `$d` is a collection that may be a deck.
+const SHUFFLE: &str = "random.shuffle($d)";
 const MAKE_COLLECTIONS: [&str; 9] =
     ["list", "set", "dict", "sorted", "deque", "copy", "sample", "choices", "zeros"];
 
@@ -59,9 +57,11 @@ pub(super) struct Line {
 
 pub(super) struct Lines<'a> {
     collections: FxHashSet<String>,
+    /// The collections whose items are added to, which are no decks.
+    tallies: FxHashSet<String>,
     flags: FxHashSet<String>,
     numbers: Vec<String>,
-    /// The calls of the functions and methods that are never called.
+    /// The calls of the functions and methods that are never called, where `$o` is any object.
     uncalled: Vec<String>,
     own: Vec<&'a Stmt>,
 }
@@ -71,7 +71,13 @@ impl<'a> Lines<'a> {
     pub(super) fn new(modules: &'a [Module], lacking: &[Expr], runs: impl Fn(u32) -> bool) -> Self {
         let mut collections = FxHashSet::default();
         let mut flags = FxHashSet::default();
+        let mut tallies = FxHashSet::default();
         for statement in statements(modules) {
+            if let StmtKind::AugAssign { target: Expr { kind: ExprKind::Subscript(owner, _), .. }, .. } =
+                &statement.kind
+            {
+                tallies.insert(quote(owner));
+            }
             let StmtKind::Assign { targets, value } = &statement.kind else { continue };
             if is_collection(value) {
                 collections.extend(targets.iter().map(quote));
@@ -106,7 +112,7 @@ impl<'a> Lines<'a> {
         let own = statements(modules).into_iter().filter(is_a_step).collect();
         let numbers = lacking.iter().filter(|number| matches!(number.kind, ExprKind::Int(2..)));
         let numbers = numbers.take(MOST_NUMBERS).map(quote).collect();
-        Self { collections, flags, numbers, uncalled: uncalled.collect(), own }
+        Self { collections, tallies, flags, numbers, uncalled: uncalled.collect(), own }
     }
 
     /// Those that can be written with these variables, the likeliest first.
@@ -122,6 +128,7 @@ impl<'a> Lines<'a> {
             ("$o", [plain, vec!["self".into()]].concat()),
             ("$k", self.numbers.clone()),
             ("$f", of_sort(&|name| self.flags.contains(name))),
+            ("$d", of_sort(&|name| self.collections.contains(name) && !self.tallies.contains(name))),
             ("$c", of_sort(&|name| self.collections.contains(name))),
         ];
         let spelled = |pattern: &str, rank| {
@@ -137,7 +144,8 @@ impl<'a> Lines<'a> {
         let mut lines: Vec<Line> = spelled(SHUFFLE, Rank::Common).collect();
         lines.extend(self.uncalled.iter().flat_map(|pattern| spelled(pattern, Rank::Rare)));
         let returns = RETURNS.into_iter().filter(|_| is_in_function);
-        lines.extend(returns.chain(USUAL).flat_map(|pattern| spelled(pattern, Rank::Remote)));
+        lines.extend(returns.flat_map(|pattern| spelled(pattern, Rank::Rare)));
+        lines.extend(USUAL.into_iter().flat_map(|pattern| spelled(pattern, Rank::Remote)));
         lines.extend(self.own.iter().flat_map(|own| self.copies(own, variables)));
         let mut seen = FxHashSet::default();
         lines.retain(|line| {

@@ -3,6 +3,9 @@
 use crate::games::program::trial::last_name;
 use crate::python::ast::{Expr, ExprKind, Stmt, StmtKind};
 
+/// The kind of an edit that brings a statement of its own.
+pub(super) const NEW_LINE: &str = "a new line";
+
 /// How likely an edit is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(in crate::games::program::judge) enum Rank {

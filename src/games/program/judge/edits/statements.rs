@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::expressions::mistaken_for;
-use super::proposal::{Proposal, Rank, called, is_only_for_show};
+use super::proposal::{NEW_LINE, Proposal, Rank, called, is_only_for_show};
 use crate::games::program::judge::files::as_binding;
 use crate::games::program::trial::{is_literal, quote};
 use crate::python::ast::{BinaryOp, CompareOp, Expr, ExprKind, Stmt, StmtKind};
@@ -39,7 +39,7 @@ pub(super) fn returned(statement: &Stmt) -> Option<Proposal<Vec<Stmt>>> {
     let change = "`return` in place of `print`".into();
     (!matches!(value.kind, ExprKind::FString(_))).then_some(Proposal {
         rank: Rank::Rare,
-        kind: "a line",
+        kind: NEW_LINE,
         change,
         with,
     })
