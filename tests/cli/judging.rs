@@ -129,6 +129,13 @@ fn a_draw_before_the_loop_is_not_a_draw_in_each_trial() {
 }
 
 #[test]
+fn a_slip_in_monopoly_that_plays_cannot_show_is_found_by_solving() {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("data/programs/monopoly.py");
+    let work = fs::read_to_string(path).unwrap().replace("square - 3", "square - 2");
+    assert_says(&check("monopoly", "work.py", &work, ""), "inconsistent", "Line 15: with 3 in place of 2");
+}
+
+#[test]
 fn a_simple_answer_gets_a_short_list_of_edits() {
     let skips = check_mistake("monty_hall", "shuffled_goats.py", "for j in range(3)", "for j in range(1, 3)");
     assert_says(&skips, "crashed", "ine 13: with");

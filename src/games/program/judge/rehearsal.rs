@@ -114,10 +114,8 @@ impl<'k> Yardstick<'k> {
             yardstick.play_the_game(game, names.iter().position(|name| *name == laws[0].name).unwrap_or(0));
         }
         let Some(trial) = trial else { return yardstick };
-        let replay =
-            Replay::new(trial, Limits { steps: REFERENCE.steps.max(yardstick.steps), ..REFERENCE }, |_| {
-                false
-            });
+        let limits = Limits { steps: REFERENCE.steps.max(yardstick.steps), ..REFERENCE };
+        let replay = Replay::new(trial, limits, |_| false);
         let steps = replay.steps();
         yardstick.steps += TIMES_THE_STEPS * steps.get(steps.len() / 2).unwrap_or(&0);
         yardstick.mishap = replay.mishap;
@@ -163,9 +161,14 @@ impl<'k> Yardstick<'k> {
         nearness.surprise < self.most_surprise / 2.0
     }
 
-    /// Whether the plays can say anything of what is wrong.
+    /// Whether the work's own plays could not be told from the game's.
+    pub(super) fn is_blind(&self) -> bool {
+        self.work.is_some() && self.mishap.is_none() && !self.draws_alike() && self.fits_well(&self.nearness)
+    }
+
+    /// Whether the plays can say anything of where the fault is.
     pub(super) fn shows_the_fault(&self) -> bool {
-        self.game.is_some() || self.mishap.is_some() || !self.fits_well(&self.nearness)
+        self.game.is_some() || !self.is_blind()
     }
 
     /// Plays until the edit is ruled out or `work` is spent. With `in_step`, to part from the game ends it too.

@@ -19,6 +19,8 @@ use crate::model::{ErrorKind, Result};
 /// The search may take so much work and that of solving the game so many times, but no more than the most.
 const LEAST_WORK: u64 = 60_000_000;
 const SOLVES: u64 = 20;
+/// Work that does not draw as the game does has far more of its edits solved.
+const SOLVES_OUT_OF_STEP: u64 = 400;
 const MOST_WORK: u64 = 250_000_000;
 /// The likelier edits are tried first, and then the rest. For each, these are the parts of the budget that is left
 /// which go to those that are in step with the game, and then to the others.
@@ -27,6 +29,8 @@ const PARTS: [[f64; 2]; 2] = [[0.6, 0.5], [0.8, 1.0]];
 const WORK_PER_STATE: u64 = 200;
 /// The work of compiling a trial and starting it, for each of its expressions.
 const WORK_OF_COMPILING: u64 = 100;
+/// Where plays do not even tell the work from the game, a rehearsal is so many times shorter.
+const SHORTER_IF_BLIND: u64 = 8;
 /// An edit that is too large to solve is rehearsed for so long.
 const LONGEST_REHEARSAL: u64 = 5_000_000;
 
@@ -190,8 +194,14 @@ impl<'a> Search<'a> {
         part: f64,
         all: &mut Tried<Outcome>,
     ) -> Tried<Outcome> {
-        let budget = self.key.usual.work.saturating_mul(SOLVES).saturating_add(LEAST_WORK).min(MOST_WORK);
-        let allowed = (part * budget.saturating_sub(all.spent) as f64) as u64;
+        let solve = self.key.usual.work;
+        let mut budget = solve.saturating_mul(SOLVES).saturating_add(LEAST_WORK);
+        if !self.yardstick.draws_alike() {
+            budget = budget.max(solve.saturating_mul(SOLVES_OUT_OF_STEP));
+        }
+        // Without the game's plays, no edit is put off.
+        let part = if self.key.program.is_some() { part } else { 1.0 };
+        let allowed = (part * budget.min(MOST_WORK).saturating_sub(all.spent) as f64) as u64;
         let round = try_edits(edits, (allowed, &self.key.budget), Outcome::is_convincing, |edit| {
             let mut work = 0;
             (self.try_one(edit, solving, &mut work), work)
@@ -228,7 +238,9 @@ impl<'a> Search<'a> {
     /// Adds the work that it takes to `work`.
     fn try_one(&self, edit: &Edit, solving: Solving, work: &mut u64) -> Option<Outcome> {
         // To rehearse for as long as solving would take at most doubles the cost of an edit.
-        let rehearsal = self.work_of_solving.saturating_add(self.work_of_finding).min(LONGEST_REHEARSAL);
+        let shorter = if self.yardstick.is_blind() { SHORTER_IF_BLIND } else { 1 };
+        let rehearsal =
+            (self.work_of_solving.saturating_add(self.work_of_finding) / shorter).min(LONGEST_REHEARSAL);
         let quick = self.shortcut.as_ref().and_then(|shortcut| shortcut.applied(edit));
         let mut rehearsed = None;
         if let Some(trial) = quick {

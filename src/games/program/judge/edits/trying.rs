@@ -10,8 +10,8 @@ use crate::model::prose::grouped;
 pub(in crate::games::program::judge) const RAN_OUT: &str = "The search for one edit ran out of its budget";
 /// So many are tried at a time, whatever the threads, so that the budget runs out at the same edit.
 const AT_A_TIME: usize = 16;
-/// Once an edit is found, its rivals are sought for this part of the budget.
-const FOR_RIVALS: u64 = 3;
+/// Once an edit is found, its rivals are sought for so much more work.
+const FOR_RIVALS: u64 = 12_000_000;
 /// The work of finding and compiling a trial, for each expression of the program.
 const WORK_PER_EXPRESSION: u64 = 2_000;
 
@@ -42,7 +42,7 @@ pub(in crate::games::program::judge) fn try_edits<T: Send>(
     let mut first_found: Option<u64> = None;
     for some in edits.chunks(AT_A_TIME) {
         let spent = outcome.spent;
-        if first_found.is_some_and(|spent_then| spent > allowed.min(spent_then + allowed / FOR_RIVALS)) {
+        if first_found.is_some_and(|spent_then| spent > allowed.min(spent_then + FOR_RIVALS)) {
             break;
         }
         if spent > allowed || budget.is_spent() {
