@@ -3,17 +3,20 @@
 //! The trial that `solve` would take comes first. Any other function or loop of the file may show that the work is
 //! right after all, but is blamed only where the first is about something else.
 
+use super::advice::{Advice, is_on_the_search};
 use super::attempt::{Attempt, Candidate};
 use super::files::{Files, functions};
 use super::key::{Effort, Key};
-use super::repair::repairs;
+use super::rehearsal::Fault;
+use super::repair::Subject;
 use super::simulated::{SampleTest, closest, simulated};
 use super::standing::Standing;
 use super::values::variants;
 use super::verdict::Case;
 use crate::diagnose::{Judgement, SampleJudge, Source};
-use crate::games::program::trial::{Question, is_notebook};
-use crate::model::{Error, Result, Status};
+use crate::games::program::faults::PAST_A_LIMIT;
+use crate::games::program::trial::{DRAWS_NOTHING, Question, Trial, is_notebook};
+use crate::model::{Error, Finding, Result, Status, Verdict};
 
 /// The trials of one file may take so many times the work of one.
 const TRIALS_WORTH: u64 = 4;
@@ -50,24 +53,76 @@ impl Case<'_> {
             |name: &String| functions(&self.files.0[..1]).iter().any(|function| function.name == *name);
         let named = self.named.map(|named| named.function.clone());
         let function = named.or(self.key.function.clone().filter(is_defined));
-        let (usual, refusal) = match self.candidates(&Question { function, ..Question::default() }) {
+        let question = Question { function, ..Question::default() };
+        let (usual, refusal) = match self.candidates(&question) {
             Ok(usual) => (usual, None),
             Err(error) => (Vec::new(), Some(error)),
         };
+        let judgement = self.by_its_trials(&usual, refusal.clone(), test)?;
+        let is_of_another = |first: &Candidate| {
+            let is_read_otherwise =
+                judgement.read_as.as_ref().is_some_and(|read| *read != first.trial.description);
+            is_read_otherwise && first.trial.inner_repetition.is_none()
+        };
+        if judgement.verdict.status == Status::NotRun || usual.first().is_none_or(is_of_another) {
+            return Ok(self.with_another_trial(judgement, &question, refusal.as_ref()));
+        }
+        Ok(judgement)
+    }
+
+    /// A mistake may be the very reason why the usual trial is missing or of no use. Then an edit brings it back.
+    fn with_another_trial(
+        &self,
+        mut judgement: Judgement,
+        question: &Question,
+        refusal: Option<&Error>,
+    ) -> Judgement {
+        let is_settled = |finding: &Finding| ["one-edit", "same-every-time"].contains(&finding.id);
+        if judgement.verdict.is_consistent() || judgement.verdict.findings.iter().any(is_settled) {
+            return judgement;
+        }
+        let advice = Advice::new(
+            self.key,
+            self.files,
+            Subject::Refused(question, refusal.and_then(Error::line)),
+            Fault::Mishap,
+        );
+        if !advice.has_an_edit() {
+            return judgement;
+        }
+        // Without such an edit, a file that draws nothing may be working out the answer.
+        if refusal.is_some_and(|refusal| refusal.cause() == DRAWS_NOTHING) && advice.shows_a_slip {
+            let summary = "It draws nothing at random, so every trial comes out alike.";
+            let verdict = Verdict { is_exact: true, ..Verdict::new(Status::Inconsistent, summary) };
+            judgement = Judgement { method: Some("exact"), ..Judgement::new(&self.key.model, verdict) };
+        }
+        judgement.verdict.lines.clear();
+        judgement.notes.retain(|note| !is_on_the_search(note));
+        advice.add_to(&mut judgement, self.files);
+        judgement
+    }
+
+    /// `refusal` says why there is no usual trial.
+    fn by_its_trials(
+        &self,
+        usual: &[Candidate],
+        refusal: Option<Error>,
+        test: &SampleTest,
+    ) -> Result<Judgement> {
         let not_run = |error: Option<Error>| {
             self.key.stopped_by(Status::NotRun, error.unwrap_or_else(|| Error::invalid("no trial was found")))
         };
         if !self.key.is_exact {
-            let others = self.other_candidates(&usual);
+            let others = self.other_candidates(usual);
             let why = "the game has no exact answer";
-            return Ok(simulated(self.key, &usual, &others, why, test)?.unwrap_or_else(|| not_run(refusal)));
+            return Ok(self.by_simulation(usual, &others, why, test)?.unwrap_or_else(|| not_run(refusal)));
         }
 
-        let mut own = self.attempts(&usual, true);
+        let mut own = self.attempts(usual, true);
         if let Some(judgement) = self.by_the_usual(&own) {
             return Ok(judgement);
         }
-        let others = self.other_candidates(&usual);
+        let others = self.other_candidates(usual);
         let mut rest = self.attempts(&others, false);
         if let Some(judgement) = self.by_all(&own, &rest) {
             return Ok(judgement);
@@ -91,22 +146,39 @@ impl Case<'_> {
             return Ok(judgement);
         }
         let suspects = if own.is_empty() { &rest } else { &own };
-        let mut simulation = match suspects.iter().any(Attempt::is_too_large) {
-            true => simulated(self.key, &usual, &others, "its chain is too large, or has no end", test)?,
+        let simulation = match suspects.iter().any(Attempt::is_too_large) {
+            true => self.by_simulation(usual, &others, "its chain is too large, or has no end", test)?,
             false => None,
         };
-        // The right program may be small, though the wrong one is not.
-        let has_failed = |judgement: &&mut Judgement| judgement.verdict.status.credit() == Some(0.0);
-        if let Some((judgement, first)) = simulation.as_mut().filter(has_failed).zip(own.first()) {
-            let tried = repairs(self.key, self.files, first, None);
-            if !tried.found.is_empty() {
-                judgement.verdict.findings.retain(|finding| finding.id != "one-edit");
-                judgement.edits_of_the_game = None;
-                self.add_repairs(judgement, &tried);
-            }
-        }
         let error = own.into_iter().find_map(|attempt| attempt.laws.err());
         Ok(simulation.unwrap_or_else(|| not_run(refusal.or(error))))
+    }
+
+    /// There is no verdict if there is no trial.
+    fn by_simulation(
+        &self,
+        usual: &[Candidate],
+        others: &[Candidate],
+        why: &str,
+        test: &SampleTest,
+    ) -> Result<Option<Judgement>> {
+        let Some((mut judgement, judged)) = simulated(self.key, usual, others, why, test)? else {
+            return Ok(None);
+        };
+        match judgement.verdict.status {
+            Status::Crashed | Status::TimedOut => self.advise(&mut judgement, judged, Fault::Mishap),
+            // What grows past every limit is most likely endless.
+            Status::NotRun if judgement.verdict.summary.contains(PAST_A_LIMIT) => {
+                self.advise(&mut judgement, judged, Fault::Mishap)
+            }
+            Status::Inconsistent => self.advise(&mut judgement, judged, Fault::Sampled),
+            // A test that is in doubt gives no reason to look for a mistake, but outcomes unlike the game's do.
+            Status::Inconclusive if judgement.method.is_none() => {
+                self.advise(&mut judgement, judged, Fault::Sampled)
+            }
+            _ => {}
+        }
+        Ok(Some(judgement))
     }
 
     /// The trial of a question, with each way to give it the game's values.
@@ -176,7 +248,10 @@ impl Case<'_> {
         // A loop with no count is taken for a repetition, until the game gives it one.
         let values = |attempt: &Attempt| attempt.candidate.question.settings.len();
         let outranks = |rival: &Attempt| {
-            on_topic.is_none_or(|(usual, _)| values(rival) > values(usual) && usual.has_an_open_count())
+            // A loop that only counts one earlier draw shows what is wrong with the whole.
+            rival.candidate.trial.hazards.drawn_once.is_some()
+                || on_topic
+                    .is_none_or(|(usual, _)| values(rival) > values(usual) && usual.has_an_open_count())
         };
         if let Some((attempt, standing)) = rival.filter(|(rival, _)| outranks(rival)) {
             return Some(self.right(attempt, standing));
@@ -188,11 +263,36 @@ impl Case<'_> {
             return None;
         }
         if let Some((attempt, standing)) = on_topic {
-            return Some(self.wrong(attempt, standing, rival.map(|(rival, _)| &rival.candidate.trial)));
+            return Some(self.blame(
+                (attempt, standing),
+                own,
+                rival.map(|(rival, _)| &rival.candidate.trial),
+            ));
         }
         // Where the usual trial was refused, a helper that merely looks like the game must not be blamed.
         let may_blame_another = usual.is_some() || own.is_empty();
         let blamed = other.filter(|(_, standing)| standing.resembles() && may_blame_another).or(usual);
-        blamed.map(|(attempt, standing)| self.wrong(attempt, &standing, None))
+        blamed.map(|(attempt, standing)| self.blame((attempt, &standing), own, None))
+    }
+
+    /// The trial that is nearest to the game may be so by luck. If only the first has a repair, that one was meant.
+    fn blame(
+        &self,
+        (nearest, standing): (&Attempt, &Standing),
+        own: &[Attempt],
+        rival: Option<&Trial>,
+    ) -> Judgement {
+        let has_a_repair =
+            |judgement: &Judgement| judgement.verdict.findings.iter().any(|finding| finding.id == "one-edit");
+        let judgement = self.wrong(nearest, standing, rival);
+        let is_failed = judgement.verdict.status == Status::Inconsistent;
+        let first = own
+            .first()
+            .filter(|first| is_failed && !has_a_repair(&judgement) && !std::ptr::eq(*first, nearest));
+        let by_first =
+            first.and_then(|first| Some(self.wrong(first, &first.against(&self.key.readings)?, rival)));
+        by_first
+            .filter(|other| has_a_repair(other) && other.verdict.status == Status::Inconsistent)
+            .unwrap_or(judgement)
     }
 }

@@ -1,6 +1,6 @@
 //! Decides which of a file's loops and functions is its trial.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use super::assemble::Asked;
 use super::build::Builder;
@@ -18,6 +18,7 @@ use crate::model::prose::{listed, quoted};
 use crate::model::{Error, Need, Result};
 use crate::python::ast::{Function, Stmt, StmtKind};
 
+pub(crate) const DRAWS_NOTHING: &str = "the file draws nothing at random";
 /// An error lists this many candidates.
 const MOST_LISTED: usize = 12;
 
@@ -37,7 +38,7 @@ pub(super) fn trial(builder: &mut Builder) -> Result<Trial> {
     }
 }
 
-fn sizes<'a>(asked: &'a Asked) -> HashMap<&'a str, Size> {
+fn sizes<'a>(asked: &'a Asked) -> FxHashMap<&'a str, Size> {
     asked.settings.iter().map(|setting| (setting.name.as_str(), setting.size())).collect()
 }
 
@@ -194,6 +195,7 @@ fn unrepeated<'a>(builder: &mut Builder<'_, 'a>, loops: &[Loop<'a>]) -> Result<T
             && survey.is_live(found.statement)
     };
     if let Some(small) = loops.iter().find(is_small).filter(|small| !small.size.is_repetition()) {
+        trial.inner_repetition = Some(small.line());
         trial.notes.push(format!("For one pass of the loop on line {0}, add --loop {0}.", small.line()));
     }
     Ok(trial)
@@ -273,8 +275,9 @@ fn driver_or_nothing(builder: &mut Builder) -> Result<Trial> {
                 .at_line(statement.line.into())
                 .help("print the result at the end, or return it from a function")
         }
-        None => Error::invalid("the file draws nothing at random")
-            .help("use `random` or `numpy.random`, as in `random.randint(1, 6)`"),
+        None => {
+            Error::invalid(DRAWS_NOTHING).help("use `random` or `numpy.random`, as in `random.randint(1, 6)`")
+        }
     })
 }
 

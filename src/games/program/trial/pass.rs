@@ -1,6 +1,8 @@
 //! One pass of a repetition as a trial, or its passes as a long run.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
 
 use super::assemble::{Asked, Draft};
 use super::carried::lifetimes;
@@ -77,6 +79,7 @@ fn tallied(
     describe(&played, place, &mut draft)?;
     let mut assembled = asked.assemble(&played, draft)?;
     if let (Some(line), false) = (assembled.drawn_before, assembled.trial.long_run) {
+        assembled.trial.hazards.drawn_once = (!played.flow()?.whole(&played.trial).draws).then_some(line);
         assembled.trial.notes.push(format!(
             "There is one draw before the loop, on line {line}. The answer is the average over that draw too."
         ));
@@ -232,7 +235,7 @@ impl Tallies<'_, '_> {
 
     /// Observes the chosen candidates, and sees which of the probed ones are read.
     fn attempt(&self, chosen: &BTreeSet<usize>, probes: &BTreeSet<usize>) -> Result<Attempt> {
-        let mut replacements: HashMap<Node<Stmt>, Vec<Stmt>> = HashMap::new();
+        let mut replacements: FxHashMap<Node<Stmt>, Vec<Stmt>> = FxHashMap::default();
         for number in chosen | probes {
             let candidate = &self.candidates[number];
             for update in &candidate.updates {

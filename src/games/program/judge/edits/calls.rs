@@ -21,6 +21,8 @@ const BOUNDED: [&str; 4] = ["range", "randrange", "randint", "integers"];
 /// Keywords that get forgotten, each with the functions that take it.
 const FORGOTTEN: [(&str, bool, &[&str]); 2] =
     [("reverse", true, &["sorted", "sort"]), ("replace", false, &["choice"])];
+/// Draws that are even if their weights are forgotten, each with the keyword for them.
+const WEIGHTED: [(&str, &str); 2] = [("choices", "weights"), ("choice", "p")];
 
 #[derive(Clone)]
 struct Call {
@@ -44,7 +46,7 @@ impl Call {
     }
 }
 
-pub(super) fn proposals(expr: &Expr) -> Proposals {
+pub(super) fn proposals(expr: &Expr, variables: &[Expr]) -> Proposals {
     let (ExprKind::Call { function, arguments, keywords }, Some(name)) = (&expr.kind, called(expr)) else {
         return Vec::new();
     };
@@ -65,8 +67,9 @@ pub(super) fn proposals(expr: &Expr) -> Proposals {
     if ["randrange", "randint", "int"].contains(&name) {
         proposals.extend(off_by_one(expr).map(|with| rewrite(Rank::Rare, "a value", expr, with)));
     }
-    if let [_, _, ..] = arguments[..] {
-        proposals.push(rewrite(Rank::Rare, "an order", expr, call.with(|call| call.arguments.swap(0, 1))));
+    for second in 1..arguments.len() {
+        let swapped = call.with(|call| call.arguments.swap(second - 1, second));
+        proposals.push(rewrite(Rank::Rare, "an order", expr, swapped));
     }
     if let [only] = &arguments[..] {
         proposals.push(rewrite(Rank::Remote, "a function", expr, only.kind.clone()));
@@ -79,6 +82,16 @@ pub(super) fn proposals(expr: &Expr) -> Proposals {
         let change = format!("`{keyword}={}` added", quote(&value));
         propose(Rank::Common, change, call.with(|call| call.keywords.push((Some((*keyword).into()), value))));
     }
+    for (_, keyword) in WEIGHTED.iter().filter(|(function, _)| *function == name && arguments.len() == 1) {
+        for weights in variables {
+            let change = format!("`{keyword}={}` added", quote(weights));
+            propose(
+                Rank::Remote,
+                change,
+                call.with(|call| call.keywords.push((Some((*keyword).into()), weights.clone()))),
+            );
+        }
+    }
     for (place, keyword) in
         keywords.iter().enumerate().filter_map(|(place, (keyword, _))| Some((place, keyword.as_ref()?)))
     {
@@ -89,6 +102,13 @@ pub(super) fn proposals(expr: &Expr) -> Proposals {
         );
     }
     proposals
+}
+
+/// A value that should have gone through a function.
+pub(super) fn wrapped(expr: &Expr, function: &str) -> Proposal<ExprKind> {
+    let function = Box::new(Expr::new(expr.line, ExprKind::Name(function.into())));
+    let with = ExprKind::Call { function, arguments: vec![expr.clone()], keywords: Vec::new() };
+    rewrite(Rank::Remote, "a function", expr, with)
 }
 
 fn bounds(expr: &Expr, call: &Call) -> Proposals {
