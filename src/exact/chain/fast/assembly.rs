@@ -65,10 +65,6 @@ impl<W: Weight> Assembly<'_, W> {
         keep: impl Fn(usize, Eliminated<W>) + Sync,
     ) -> Result<()> {
         let tree = &self.plan.tree;
-        if let [front] = &tree.fronts[..] {
-            self.finish(front, self.begin(front), |eliminated| keep(0, eliminated));
-            return Ok(());
-        }
         let finished: Vec<Mutex<Option<Matrix<W>>>> = tree.fronts.iter().map(|_| Mutex::default()).collect();
         let unfinished_children: Vec<AtomicUsize> =
             (0..tree.fronts.len()).map(|index| tree.children(index).len().into()).collect();
@@ -84,7 +80,8 @@ impl<W: Weight> Assembly<'_, W> {
                 let leftover = locked(&finished[child]).take().expect("a child is finished first");
                 self.add_leftover(&tree.fronts[child], &leftover, front, &mut matrix);
             }
-            let matrix = self.finish(front, matrix, |eliminated| keep(index, eliminated));
+            front::eliminate(&mut matrix, front.pivots.len(), front.size() + 1);
+            keep(index, self.as_equations(front, &matrix));
             let Some(parent) = tree.parents[index] else { return Ok(()) };
             *locked(&finished[index]) = Some(matrix);
             index = parent as usize;
@@ -92,11 +89,13 @@ impl<W: Weight> Assembly<'_, W> {
                 return Ok(());
             }
         };
-        let leaves = (0..tree.fronts.len())
-            .into_par_iter()
-            .with_max_len(1024)
-            .filter(|&index| tree.children(index).len() == 0);
-        leaves.try_for_each(climb)
+        let is_leaf = |&index: &usize| tree.children(index).len() == 0;
+        let all = 0..tree.fronts.len();
+        if self.plan.is_worth_sharing() {
+            all.into_par_iter().with_max_len(1024).filter(is_leaf).try_for_each(climb)
+        } else {
+            all.filter(is_leaf).try_for_each(climb)
+        }
     }
 
     /// The rows past a front's states, and the columns past its exit.
@@ -152,17 +151,15 @@ impl<W: Weight> Assembly<'_, W> {
         }
     }
 
-    fn finish(&self, front: &Front, mut matrix: Matrix<W>, keep: impl FnOnce(Eliminated<W>)) -> Matrix<W> {
-        front::eliminate(&mut matrix, front.pivots.len(), front.size() + 1);
+    fn as_equations<'a>(&self, front: &Front, matrix: &'a Matrix<W>) -> Eliminated<'a, W> {
         let (entries, width) = (matrix.entries(), matrix.width);
-        keep(match self.unknown {
+        match self.unknown {
             Unknown::Visits => {
                 Eliminated { entries, taker_step: 1, giver_step: width, first_given: front.size() }
             }
             Unknown::Totals => {
                 Eliminated { entries, taker_step: width, giver_step: 1, first_given: front.size() + 1 }
             }
-        });
-        matrix
+        }
     }
 }

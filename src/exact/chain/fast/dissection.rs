@@ -6,6 +6,8 @@
 
 use std::ops::Range;
 
+use rayon::prelude::*;
+
 use super::prefetch::prefetch;
 use super::tree::{Front, Ordered};
 use crate::exact::chain::block::Block;
@@ -26,22 +28,35 @@ struct Point {
     distances: [u32; LANDMARKS],
 }
 
-/// The moves of a block, in either direction.
-struct Links<'a, W> {
-    outward: &'a Block<W>,
-    inward: &'a Block<u32>,
+/// For each state, those that it has a move to or from, each once. The searches are quicker for a short list.
+struct Links {
+    starts: Vec<u32>,
+    others: Vec<u32>,
 }
 
-impl<W> Links<'_, W> {
-    fn of(&self, state: u32) -> [&[u32]; 2] {
-        let Self { outward, inward } = self;
-        [&outward.targets[outward.span(state as usize)], &inward.targets[inward.span(state as usize)]]
+impl Links {
+    fn new<W>(outward: &Block<W>, inward: &Block<u32>) -> Option<Self> {
+        let mut starts = Vec::with_capacity(outward.states() + 1);
+        let mut others = Vec::with_capacity(2 * outward.targets.len());
+        starts.push(0);
+        for state in 0..outward.states() {
+            let ahead = &outward.targets[outward.span(state)];
+            let behind = &inward.targets[inward.span(state)];
+            others.extend_from_slice(ahead);
+            others.extend(behind.iter().filter(|other| ahead.binary_search(other).is_err()));
+            starts.push(u32::try_from(others.len()).ok()?);
+        }
+        Some(Self { starts, others })
+    }
+
+    fn of(&self, state: u32) -> &[u32] {
+        &self.others[self.starts[state as usize] as usize..self.starts[state as usize + 1] as usize]
     }
 }
 
 /// `None` if some large piece has no thin cut, as in a tree or round a hub.
-pub(super) fn order<W: Sync>(block: &Block<W>, inward: &Block<u32>) -> Option<Ordered> {
-    let links = Links { outward: block, inward };
+pub(super) fn order<W>(block: &Block<W>, inward: &Block<u32>) -> Option<Ordered> {
+    let links = Links::new(block, inward)?;
     let mut points = points(&links)?;
     let whole = Piece::cut(&mut points, 0, &mut Vec::new())?;
     let order: Vec<u32> = points.iter().map(|point| point.state).collect();
@@ -59,36 +74,35 @@ pub(super) fn order<W: Sync>(block: &Block<W>, inward: &Block<u32>) -> Option<Or
 }
 
 /// Each landmark is as far as can be from those before it.
-fn points<W>(links: &Links<W>) -> Option<Vec<Point>> {
-    let states = links.outward.states() as u32;
+fn points(links: &Links) -> Option<Vec<Point>> {
+    let states = links.starts.len() as u32 - 1;
     let mut points: Vec<Point> =
-        (0..states).map(|state| Point { state, distances: [u32::MAX; LANDMARKS] }).collect();
+        (0..states).into_par_iter().map(|state| Point { state, distances: [u32::MAX; LANDMARKS] }).collect();
     for landmark in 0..LANDMARKS {
-        let farthest = points.iter().max_by_key(|point| point.distances.into_iter().min())?.state;
-        for (point, distance) in points.iter_mut().zip(distances(links, farthest)?) {
-            point.distances[landmark] = distance;
-        }
+        let farthest =
+            points.par_iter().max_by_key(|point| (point.distances.into_iter().min(), point.state))?.state;
+        let measured = points.par_iter_mut().zip(distances(links, farthest)?);
+        measured.for_each(|(point, distance)| point.distances[landmark] = distance);
     }
     Some(points)
 }
 
 /// By breadth-first search. `None` unless it reaches every state.
-fn distances<W>(links: &Links<W>, start: u32) -> Option<Vec<u32>> {
-    let mut distances = vec![u32::MAX; links.outward.states()];
+fn distances(links: &Links, start: u32) -> Option<Vec<u32>> {
+    let mut distances = vec![u32::MAX; links.starts.len() - 1];
     distances[start as usize] = 0;
     let mut queue = Vec::with_capacity(distances.len());
     queue.push(start);
     for done in 0..distances.len() {
         let state = *queue.get(done)?;
         // A level of a lattice runs across its rows, so the next states lie far apart in memory.
-        if let Some(later) = queue.get(done..done + 24) {
-            prefetch(&distances, later[23] as usize);
-            prefetch(&links.outward.row_starts, later[23] as usize);
-            prefetch(&links.inward.row_starts, later[23] as usize);
-            links.of(later[12]).into_iter().for_each(|others| prefetch(others, others.len()));
+        if let Some(later) = queue.get(done..done + 32) {
+            prefetch(&distances, later[31] as usize);
+            prefetch(&links.starts, later[31] as usize);
+            prefetch(&links.others, links.starts[later[16] as usize] as usize);
         }
         let next = distances[state as usize] + 1;
-        for &other in links.of(state).into_iter().flatten() {
+        for &other in links.of(state) {
             if distances[other as usize] == u32::MAX {
                 distances[other as usize] = next;
                 queue.push(other);
@@ -184,7 +198,7 @@ impl Piece {
     }
 
     /// Adds the fronts of its sides, and then its own.
-    fn add_fronts<W: Sync>(self, links: &Links<W>, ordered: &Ordered, fronts: &mut Vec<Front>) {
+    fn add_fronts(self, links: &Links, ordered: &Ordered, fronts: &mut Vec<Front>) {
         let mut boundary = Vec::new();
         if let Some([near, far]) = self.sides.map(|sides| *sides) {
             let mut far_fronts = Vec::new();
@@ -204,8 +218,7 @@ impl Piece {
             fronts.append(&mut far_fronts);
         }
         for &state in &ordered.order[self.pivots.clone()] {
-            let linked =
-                links.of(state).into_iter().flatten().map(|&other| ordered.positions[other as usize]);
+            let linked = links.of(state).iter().map(|&other| ordered.positions[other as usize]);
             boundary.extend(linked.filter(|&position| position as usize >= self.pivots.end));
         }
         boundary.sort_unstable();

@@ -14,6 +14,8 @@ const SMALL: usize = 200;
 const LARGE: usize = 20_000;
 /// Minimum degree takes about as long for each state as so many products of floats.
 const PRODUCTS_TO_ORDER: f64 = 30_000.0;
+/// With fewer entries, an elimination takes a few milliseconds.
+const WORTH_SHARING: f64 = 2e5;
 
 pub(super) struct Plan {
     pub(super) order: Vec<u32>,
@@ -32,7 +34,7 @@ pub(super) struct Plan {
 
 impl Plan {
     /// The plan that is soonest found and carried out in floats, unless its factors could not fit in memory.
-    pub(super) fn quickest<W: Sync>(block: &Block<W>, most_bytes: f64) -> Option<Self> {
+    pub(super) fn quickest<W>(block: &Block<W>, most_bytes: f64) -> Option<Self> {
         if block.states() < LARGE || is_dense(block) {
             return Self::by_degree(block, most_bytes);
         }
@@ -71,6 +73,11 @@ impl Plan {
             entries += size * front.pivots.len() as f64;
         }
         Self { order, positions, tree: Tree::new(fronts), inward, products, entries, most_bytes }
+    }
+
+    /// Whether its fronts are work enough for several threads.
+    pub(super) fn is_worth_sharing(&self) -> bool {
+        self.tree.fronts.len() > 1 && self.entries > WORTH_SHARING
     }
 
     /// About how long the elimination takes in this arithmetic: for ever, if it cannot fit in memory.

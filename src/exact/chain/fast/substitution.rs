@@ -28,14 +28,15 @@ pub(super) fn solve<W: Weight>(assembly: &Assembly<W>, budget: &Budget) -> Resul
         WayBack { tree, unknown: assembly.unknown, lists, kept: tree.fronts.iter().map(room).collect() };
 
     assembly.eliminate(budget, |index, eliminated| way_back.keep(index, &eliminated))?;
-    if tree.fronts.len() == 1 {
-        way_back.substitute(0, &mut vec![W::ZERO; tree.fronts[0].size() * lists]);
+    let roots = (0..tree.fronts.len()).filter(|&index| tree.parents[index].is_none());
+    let mut ready: Vec<Ready<W>> =
+        roots.map(|index| Ready { index, known: vec![W::ZERO; tree.fronts[index].size() * lists] }).collect();
+    if assembly.plan.is_worth_sharing() {
+        rayon::scope(|scope| ready.into_iter().for_each(|root| way_back.descend_in(scope, root)));
     } else {
-        rayon::scope(|scope| {
-            for root in (0..tree.fronts.len()).filter(|&index| tree.parents[index].is_none()) {
-                way_back.descend(scope, root, vec![W::ZERO; tree.fronts[root].size() * lists]);
-            }
-        });
+        while let Some(front) = ready.pop() {
+            way_back.descend(front, |child| ready.push(child));
+        }
     }
     let answer = |list: usize| {
         assembly.plan.positions.iter().map(|&position| values[position as usize * lists + list]).collect()
@@ -55,6 +56,13 @@ impl<W> Kept<'_, W> {
     fn weights_of(front: &Front) -> usize {
         (front.boundary.len() + 1..=front.size()).sum()
     }
+}
+
+/// A front whose boundary is solved.
+struct Ready<W> {
+    index: usize,
+    /// For each list, a row of the answers at the front's states.
+    known: Vec<W>,
 }
 
 struct WayBack<'a, W> {
@@ -77,8 +85,13 @@ impl<W: Weight> WayBack<'_, W> {
         }
     }
 
-    /// Solves a front and all those below it. `known` is as for [`Self::substitute`].
-    fn descend<'a>(&'a self, scope: &Scope<'a>, index: usize, mut known: Vec<W>) {
+    /// Solves a front and all those below it, on any threads.
+    fn descend_in<'a>(&'a self, scope: &Scope<'a>, front: Ready<W>) {
+        self.descend(front, |child| scope.spawn(move |scope| self.descend_in(scope, child)));
+    }
+
+    /// Solves a front, which makes its children ready.
+    fn descend(&self, Ready { index, mut known }: Ready<W>, mut hand_on: impl FnMut(Ready<W>)) {
         self.substitute(index, &mut known);
         let front = &self.tree.fronts[index];
         for child in self.tree.children(index) {
@@ -89,11 +102,11 @@ impl<W: Weight> WayBack<'_, W> {
                 passed_on.extend(pivots.clone().map(|_| W::ZERO));
                 passed_on.extend(places.iter().map(|&place| list[place]));
             }
-            scope.spawn(move |scope| self.descend(scope, child, passed_on));
+            hand_on(Ready { index: child, known: passed_on });
         }
     }
 
-    /// `known` has a row for each list, with the answers at the front's boundary. This fills in the pivots.
+    /// Fills in the pivots of `known`.
     fn substitute(&self, index: usize, known: &mut [W]) {
         let front = &self.tree.fronts[index];
         let kept = &mut *locked(&self.kept[index]);

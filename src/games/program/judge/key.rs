@@ -61,7 +61,12 @@ impl Expected {
 
     /// Nothing where they would take too long.
     pub(super) fn fractions(&self) -> Option<&Shares<Fraction>> {
-        self.fractions.get_or_init(&self.solve).as_ref()
+        let known = self.fractions.get().unwrap_or_else(|| {
+            // Outside the lock: a solve may use the thread pool, whose threads may be waiting here.
+            let solved = (self.solve)();
+            self.fractions.get_or_init(|| solved)
+        });
+        known.as_ref()
     }
 }
 
