@@ -68,7 +68,7 @@ def named_lines(verdict: Any) -> tuple[set[int], set[int]]:
             edits.update(
                 map(int, re.findall(r"^(?:Line|Or line) (\d+)", finding["message"]))
             )
-        elif finding["id"] == "same-every-time":
+        elif finding["id"] in ("same-every-time", "misused-trial"):
             pointed.update(map(int, re.findall(r"^Line (\d+)", finding["message"])))
         elif finding["id"] == "likely-line":
             first_sentence = finding["message"].split(". ")[0]

@@ -268,3 +268,23 @@ fn a_program_that_ignores_n_is_not_failed_for_its_smaller_sample() {
     let listens = script("[ $n = 1 ] && echo 'probability: 1.0' || echo 'probability: 0.470'");
     assert_says(&check(CRAPS, "listens", &listens, "--execute"), "inconsistent", "wrong-probability");
 }
+
+#[test]
+fn a_right_trial_that_the_file_misuses_does_not_pass() {
+    let coin = "import random\ndef heads():\n    return random.random() < 0.5\n";
+    let wait = "import random\ndef wait():\n    n = 1\n    while random.random() < 0.5:\n        n += 1\n    return n\n";
+    let uncalled =
+        format!("{coin}won = 0\nfor _ in range(9999):\n    if heads:\n        won += 1\nprint(won / 9999)\n");
+    let unreset = "import random\nall = []\nn = 0\nfor _ in range(9999):\n    n += 1\n    \
+        while random.random() < 0.5:\n        n += 1\n    all.append(n)\nprint(sum(all) / 9999)\n";
+    let plotted = unreset.replace("print(sum(all)", "print(n");
+    let judged = |game: &str, work: &str| {
+        let report =
+            Scratch::new().write("game.py", game).write("work.py", work).json("check game.py work.py");
+        (report["verdict"]["status"].as_str().unwrap().to_owned(), findings(&report).join(" "))
+    };
+    let doubted = ("inconclusive".into(), "misused-trial".into());
+    assert_eq!(judged(coin, &uncalled), doubted);
+    assert_eq!(judged(wait, unreset), doubted);
+    assert_eq!(judged(wait, &plotted).0, "consistent");
+}

@@ -77,7 +77,8 @@ impl Case<'_> {
         question: &Question,
         refusal: Option<&Error>,
     ) -> Judgement {
-        let is_settled = |finding: &Finding| ["one-edit", "same-every-time"].contains(&finding.id);
+        let is_settled =
+            |finding: &Finding| ["one-edit", "same-every-time", "misused-trial"].contains(&finding.id);
         if judgement.verdict.is_consistent() || judgement.verdict.findings.iter().any(is_settled) {
             return judgement;
         }

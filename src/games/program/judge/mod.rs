@@ -32,6 +32,7 @@ mod simulated;
 mod standing;
 mod tables;
 mod tail_calls;
+mod unused;
 mod values;
 mod verdict;
 mod views;

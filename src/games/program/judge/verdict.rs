@@ -10,6 +10,7 @@ use super::key::Key;
 use super::rehearsal::Fault;
 use super::repair::Subject;
 use super::standing::{Pairing, Standing, stem};
+use super::unused::misuse;
 use super::views::Angle;
 use super::witness::{self, Side, witness};
 use super::words::sense;
@@ -38,6 +39,7 @@ const RELABELLED: &str =
 const UNLIKE: &str = "Its outcomes are so unlike the game's that it may report something else.";
 const SEEDED: &str = "gives the generator the same seed in every trial, so they all come out alike. Seed it once, before the first.";
 const DRAWN_ONCE: &str = "draws once, before the loop, so every trial comes out alike. Draw inside the loop.";
+const MISUSED: &str = "Its trial has the game's probabilities, but what the file reports may not.";
 const ONLY_THE_TRIAL: &str = "Only the trial was judged, and not what the rest of the file prints.";
 
 impl Key {
@@ -107,6 +109,12 @@ impl Case<'_> {
             let mut judgement =
                 self.judgement(attempt, Status::Inconsistent, "With fresh draws it would be right.");
             judgement.verdict.findings.push(Finding::new("same-every-time", format!("Line {line} {cause}")));
+            judgement.verdict.lines.push(line.into());
+            return judgement;
+        }
+        if let Some((line, cause)) = misuse(&self.files.0[..1], trial, &standing.shown().shares.name) {
+            let mut judgement = self.judgement(attempt, Status::Inconclusive, MISUSED);
+            judgement.verdict.findings.push(Finding::new("misused-trial", format!("Line {line}: {cause}")));
             judgement.verdict.lines.push(line.into());
             return judgement;
         }
