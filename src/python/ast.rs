@@ -315,6 +315,11 @@ impl Expr {
         Self { line, kind }
     }
 
+    /// Those of a tuple, or else the expression itself.
+    pub(crate) fn members(&self) -> &[Self] {
+        if let ExprKind::Tuple(members) = &self.kind { members } else { std::slice::from_ref(self) }
+    }
+
     /// The name, if that is all that the expression is.
     pub(crate) fn as_name(&self) -> Option<&str> {
         if let ExprKind::Name(name) = &self.kind { Some(name) } else { None }

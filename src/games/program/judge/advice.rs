@@ -76,7 +76,7 @@ impl Advice {
     }
 
     pub(super) fn repaired(&self) -> Option<&Trial> {
-        self.repairs.first().map(|(_, repair)| &repair.trial)
+        self.repairs.first().map(|(_, repair)| &*repair.trial)
     }
 
     pub(super) fn add_to(&self, judgement: &mut Judgement, files: &Files) {

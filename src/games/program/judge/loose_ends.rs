@@ -30,12 +30,7 @@ pub(super) fn unread(modules: &[Module]) -> Vec<(&str, u32)> {
             _ => &[],
         };
         for target in targets {
-            let members = if let ExprKind::Tuple(members) = &target.kind {
-                &members[..]
-            } else {
-                std::slice::from_ref(target)
-            };
-            for name in members.iter().filter_map(name_of) {
+            for name in target.members().iter().filter_map(name_of) {
                 *reads.entry(name).or_default() -= 1;
                 writes.push((name, statement.line));
             }

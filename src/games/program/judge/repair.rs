@@ -44,7 +44,7 @@ enum Solving {
 
 /// An edit that makes the work exactly right.
 pub(super) struct Repair {
-    pub(super) trial: Trial,
+    pub(super) trial: Box<Trial>,
     pub(super) nearness: Nearness,
     /// The lines that it leaves unreachable or unread, and the game's quantities that it leaves out.
     pub(super) loose_ends: usize,
@@ -260,7 +260,7 @@ impl<'a> Search<'a> {
         match self.solve(&edited, work) {
             Solved::Right { loose_ends } => {
                 let loose_ends = loose_ends + unread(&files.0).len();
-                Some(Outcome::Right(Repair { trial: edited.trial, nearness, loose_ends }))
+                Some(Outcome::Right(Repair { trial: Box::new(edited.trial), nearness, loose_ends }))
             }
             Solved::Wrong => Some(Outcome::Wrong(nearness)),
             Solved::TooLarge => match self.rehearse(&edited.trial, LONGEST_REHEARSAL, solving, work) {

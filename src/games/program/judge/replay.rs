@@ -73,7 +73,8 @@ impl Replay {
             }
             let played = replay.plays.len();
             let is_last = played >= limits.plays || replay.work > limits.work;
-            if (is_last || LOOKS.contains(&played)) && is_enough(&replay) || is_last {
+            let is_settled = (is_last || LOOKS.contains(&played)) && is_enough(&replay);
+            if is_settled || is_last {
                 return replay;
             }
         }

@@ -36,12 +36,11 @@ impl Variables {
                 _ => &[],
             };
             for target in targets {
-                let members = if let ExprKind::Tuple(members) = &target.kind {
-                    &members[..]
-                } else {
-                    std::slice::from_ref(target)
-                };
-                members.iter().filter(|member| is_variable(member)).for_each(|member| self.add(member));
+                target
+                    .members()
+                    .iter()
+                    .filter(|member| is_variable(member))
+                    .for_each(|member| self.add(member));
             }
             statement.blocks().into_iter().for_each(|inner| self.bind(inner));
         }
