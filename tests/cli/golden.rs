@@ -76,6 +76,7 @@ simulate data/programs/craps.py --path
 compare data/programs/craps.py -n 1e3
 converge data/programs/craps.py -n 1e3
 check data/programs/craps.py data/class/craps/eleven_loses.py
+check data/programs/pig_turn.py stops_early.py
 check data/programs/craps.py data/class/craps/estimate.txt -n 1e5
 grade data/tutorial/repeat.py data/tutorial/class";
 
@@ -133,6 +134,8 @@ fn reports() -> impl Iterator<Item = (&'static str, Value)> {
     scratch.write("classes.csv", "from,to,p\na,b,0.5\na,d,0.5\nb,c,1\nc,b,1\nd,d,1\n");
     scratch.write("rewards.txt", "Nice 10\n");
     scratch.write("items.py", ITEMS);
+    let turn = scratch.read("data/programs/pig_turn.py");
+    scratch.write("stops_early.py", turn.replace("score < hold", "score < hold - 1"));
     scratch.write("tangled.csv", tangled());
     scratch.write("fee.txt", "1 10\n");
     scratch.write("crashes.sh", "echo broken >&2; exit 1\n");
